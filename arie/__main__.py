@@ -1,0 +1,3 @@
+from arie.cli.main import main
+
+main()

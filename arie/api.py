@@ -1,0 +1,109 @@
+"""The Python interface: the commands' steps, on strings and dicts."""
+
+import os
+from collections.abc import Iterable, Iterator
+from copy import copy
+
+from arie.errors import RecordError
+from arie.records import Record, check_record, is_failed
+from arie.runtime.bundles import DEFAULT_MODEL
+from arie.runtime.loading import Bundle
+from arie.steps import ClassifyEdges, Decode, Segment, Step, TagNodes, Tokenize, extraction
+from arie.streams.batches import BATCH_CHARACTERS, weight
+
+Documents = str | Record | Iterable[str | Record]
+
+
+def apply(step: Step, documents: Documents) -> Iterator[Record]:
+    """New records, in order; the documents are not changed. A missing id counts from "1"."""
+    batch: list[Record] = []
+    size = 0
+    for number, document in enumerate([documents] if isinstance(documents, str | dict) else documents, 1):
+        try:
+            record = _as_record(document, str(number))
+            if not is_failed(record):
+                step.prepare(record)
+        except RecordError as error:
+            yield from _finish(step, batch)
+            raise RecordError(f"document {number}: {error}") from None
+        batch.append(record)
+        size += weight(record)
+        if size >= BATCH_CHARACTERS or not step.batched:
+            yield from _finish(step, batch)
+            batch, size = [], 0
+    yield from _finish(step, batch)
+
+
+def _finish(step: Step, batch: list[Record]) -> list[Record]:
+    step.run([record for record in batch if not is_failed(record)])
+    return batch
+
+
+def _as_record(document: str | Record, default_id: str) -> Record:
+    if not isinstance(document, str | dict):
+        raise RecordError(f'a {type(document).__name__}; give a string, or a dict with "text"')
+    fields = {"text": document} if isinstance(document, str) else document
+    record = dict(fields) if "id" in fields else {"id": default_id, **fields}
+    if is_failed(record):
+        return record
+    check_record(record)
+    try:
+        record["text"].encode()
+    except UnicodeEncodeError:
+        raise RecordError("the text holds half of a surrogate pair; remove it") from None
+    if "arie" in record:
+        record["arie"] = copy(record["arie"])  # the one value that steps change in place
+    return record
+
+
+def segment(documents: Documents) -> list[Record]:
+    return list(apply(Segment(), documents))
+
+
+def tokenize(
+    records: Documents, scheme: str = "clitic", model: str = DEFAULT_MODEL, database: str | None = None
+) -> list[Record]:
+    return list(apply(Tokenize.named(scheme, model, database), records))
+
+
+def decode(
+    records: Documents, schema: str | None = None, min_score: float = 0.0, keep_working: bool = False
+) -> list[Record]:
+    return list(apply(Decode(schema, None, min_score, keep_working), records))
+
+
+class Extractor:
+    """A loaded model and one of its schemas."""
+
+    def __init__(self, bundle: Bundle, schema: str | None = None) -> None:
+        self.bundle = bundle
+        self._tag_nodes = TagNodes(bundle, schema)
+        self.schema = self._tag_nodes.schema
+
+    def extract(
+        self, documents: Documents, min_score: float = 0.0, keep_working: bool = False
+    ) -> list[Record]:
+        """One record for each document, as `arie extract` writes them."""
+        return list(self.stream(documents, min_score, keep_working))
+
+    def stream(
+        self, documents: Documents, min_score: float = 0.0, keep_working: bool = False
+    ) -> Iterator[Record]:
+        """Like `extract`, a batch at a time, in flat memory."""
+        return apply(extraction(self.bundle, self.schema, min_score, keep_working), documents)
+
+    def tag_nodes(self, records: Documents) -> list[Record]:
+        return list(apply(self._tag_nodes, records))
+
+    def classify_edges(self, records: Documents, given: bool = False) -> list[Record]:
+        return list(apply(ClassifyEdges(lambda _: self.bundle, None, self.schema, given), records))
+
+
+def load(
+    model: str | os.PathLike[str] = DEFAULT_MODEL,
+    schema: str | None = None,
+    device: str = "auto",
+    threads: int | None = None,
+) -> Extractor:
+    """`model` is a shipped name, a folder or a hub id."""
+    return Extractor(Bundle(os.fspath(model), device, threads), schema)

@@ -1,0 +1,34 @@
+import click
+
+from arie.cli import options
+from arie.cli.filters import filter_command
+from arie.steps import Decode, Step
+
+
+@filter_command("decode")
+@click.option(
+    "--strategy",
+    type=click.Choice(["greedy"]),
+    default="greedy",
+    show_default=True,
+    help="How labels are chosen.",
+)
+@click.option(
+    "--schema", help="A label set of the model, or a schema file (.json). By default the stamped one."
+)
+@click.option("--model", help="The model whose schema to obey. By default the stamped one.")
+@options.min_score
+@options.keep_working
+def command(
+    strategy: str, schema: str | None, model: str | None, min_score: float, keep_working: bool
+) -> Step:
+    """Choose entities, relations and events from the scores.
+
+    Needs "nodes", and "edges" if there are any; runs no model. A label is chosen where it is
+    likelier than nothing, and an edge only where the schema allows it.
+
+    \b
+    Example:
+      echo 'وصل الوفد إلى تونس' | arie extract --keep-working | arie decode --min-score 0.9
+    """
+    return Decode(schema, model, min_score, keep_working)

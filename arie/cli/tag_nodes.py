@@ -1,0 +1,22 @@
+from arie.cli import options
+from arie.cli.filters import filter_command
+from arie.runtime.loading import Bundle
+from arie.steps import Step, TagNodes
+
+
+@filter_command("tag-nodes")
+@options.model
+@options.schema
+@options.device
+@options.threads
+def command(model: str, schema: str | None, device: str, threads: int | None) -> Step:
+    """Find entity and trigger spans, with a score for each label.
+
+    Needs "tokens"; adds "nodes", and stamps the model and schema for the steps that follow.
+    Earlier results in the record are discarded.
+
+    \b
+    Example:
+      echo 'وصل الوفد إلى تونس' | arie segment | arie tokenize | arie tag-nodes
+    """
+    return TagNodes(Bundle(model, device, threads), schema)

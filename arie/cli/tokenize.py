@@ -1,0 +1,30 @@
+import click
+
+from arie.cli import options
+from arie.cli.filters import filter_command
+from arie.steps import Step, Tokenize
+from arie.text.schemes import SCHEMES
+
+
+@filter_command("tokenize")
+@click.option(
+    "--scheme", type=click.Choice(SCHEMES), default="clitic", show_default=True, help="How words are cut."
+)
+@options.model
+@click.option(
+    "--database",
+    type=click.Path(),
+    help="For morph: a camel-tools database file. By default $ARIE_MORPHOLOGY_DB, or the one that camel_data installs.",
+)
+def command(scheme: str, model: str, database: str | None) -> Step:
+    """Split sentences into tokens.
+
+    Needs "sentences"; adds "tokens", a [start, end] pair for each. clitic cuts wherever a clitic
+    could be attached, morph where camel-tools' analyser finds one, wordpiece at the subwords of
+    --model, and word only at spaces and punctuation.
+
+    \b
+    Example:
+      echo 'سافر للقاهرة وبغداد' | arie segment | arie tokenize
+    """
+    return Tokenize.named(scheme, model, database)

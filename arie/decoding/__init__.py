@@ -1,0 +1,1 @@
+"""From scores to structures, in plain Python and array code."""

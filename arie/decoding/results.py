@@ -1,0 +1,48 @@
+"""A chosen graph, written as a record's `entities`, `relations` and `events`."""
+
+from arie.decoding.greedy import Choice
+from arie.records import SAME_AS, Record, label_fields
+from arie.schema import Schema
+
+COPIED_FIELDS = ("kind", "realis", "value", "rule")
+
+
+def write_results(record: Record, choice: Choice, schema: Schema | None) -> None:
+    """Add every list that the schema has, and any other that is not empty."""
+    text, nodes = record["text"], record["nodes"]
+    entities: list[Record] = []
+    events: list[Record] = []
+    mentions = {}
+    for at in sorted(choice.labels, key=lambda at: (nodes[at]["start"], -nodes[at]["end"])):
+        node, label = nodes[at], choice.labels[at]
+        listed, prefix = (entities, "e") if node["role"] == "entity" else (events, "v")
+        mention = mentions[at] = {
+            "id": f"{prefix}{len(listed) + 1}",
+            "start": node["start"],
+            "end": node["end"],
+            "text": text[node["start"] : node["end"]],
+            **label_fields(label),
+            **{key: node[key] for key in COPIED_FIELDS if key in node},
+            "score": round(node["scores"][label], 3),
+        }
+        if listed is events:
+            mention["arguments"] = []
+        listed.append(mention)
+
+    scores = {(edge["source"], edge["target"]): edge["scores"] for edge in record.get("edges", ())}
+    relations = []
+    for source, target, label in choice.edges:
+        head, tail, score = mentions[source], mentions[target]["id"], round(scores[source, target][label], 3)
+        if "arguments" in head:
+            head["arguments"].append({"entity": tail, "role": label, "score": score})
+        elif label == SAME_AS:
+            head[SAME_AS] = tail
+        else:
+            relations.append({**label_fields(label), "head": head["id"], "tail": tail, "score": score})
+
+    if entities or not schema or schema.entity_labels:
+        record["entities"] = entities
+    if relations or (schema.relations if schema else "edges" in record):
+        record["relations"] = relations
+    if events or (schema.events if schema else "edges" in record):
+        record["events"] = events

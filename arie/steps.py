@@ -1,0 +1,247 @@
+"""The five steps. Each changes a record in place; the commands and the Python API both run these."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import cache
+from hashlib import blake2b
+from pathlib import Path
+
+import orjson
+
+from arie.decoding.greedy import choose_greedily
+from arie.decoding.results import COPIED_FIELDS, write_results
+from arie.errors import RecordError
+from arie.records import RESULT_KEYS, WORKING_KEYS, Record, best_label, discard, label_of, require
+from arie.runtime.bundles import DEFAULT_MODEL
+from arie.runtime.loading import Bundle
+from arie.schema import Schema
+from arie.text.schemes import Cuts, cuts_for
+from arie.text.sentences import split_sentences
+from arie.text.words import cut_words
+
+MAX_NODE_DEPTH = 8
+
+
+class Step:
+    """`prepare` does the work that one record can fail at; `run` does the rest, for many at once."""
+
+    batched = False  # whether `run` gains from many records
+
+    def prepare(self, record: Record) -> None:
+        pass
+
+    def run(self, records: Sequence[Record]) -> None:
+        pass
+
+
+class Segment(Step):
+    def prepare(self, record: Record) -> None:
+        discard(record, *WORKING_KEYS)
+        record["sentences"] = split_sentences(record["text"])
+
+
+class Tokenize(Step):
+    def __init__(self, scheme: str, cuts: Cuts) -> None:
+        self.scheme, self.cuts = scheme, cuts
+
+    @classmethod
+    def named(cls, scheme: str, model: str = DEFAULT_MODEL, database: str | None = None) -> "Tokenize":
+        return cls(scheme, cuts_for(scheme, lambda: Bundle(model).splitter.cuts, database))
+
+    def prepare(self, record: Record) -> None:
+        record["tokens"] = cut_words(record["text"], require(record, "sentences"), self.cuts)
+        record.setdefault("arie", {})["scheme"] = self.scheme
+
+
+class TagNodes(Step):
+    """Also scores the edges while the encoder's output is at hand, and leaves them in the stamp."""
+
+    batched = True
+
+    def __init__(self, bundle: Bundle, schema: str | None = None) -> None:
+        self.bundle, self.schema = bundle, bundle.config.head_name(schema)
+        self.model = bundle.model
+
+    def prepare(self, record: Record) -> None:
+        require(record, "tokens")
+        _check_tokens(record, self.bundle)
+
+    def run(self, records: Sequence[Record]) -> None:
+        for record, (nodes, edges) in zip(records, self.model.find_graphs(records, self.schema), strict=True):
+            discard(record, "edges", *RESULT_KEYS)
+            record["nodes"] = nodes
+            prepared = {"for": _digest(record, self.bundle, self.schema), "edges": edges}
+            record.setdefault("arie", {}).update(
+                model=self.bundle.name, schema=self.schema, prepared=prepared
+            )
+
+
+class ClassifyEdges(Step):
+    batched = True
+
+    def __init__(
+        self, open_bundle: Callable[[str], Bundle], model: str | None, schema: str | None, given: bool = False
+    ) -> None:
+        self.open_bundle, self.model, self.schema, self.given = cache(open_bundle), model, schema, given
+
+    def _choose(self, record: Record) -> tuple[Bundle, str]:
+        stamp = record.get("arie", {})
+        bundle = self.open_bundle(self.model or stamp.get("model", DEFAULT_MODEL))
+        return bundle, bundle.config.head_name(self.schema or stamp.get("schema"))
+
+    def prepare(self, record: Record) -> None:
+        bundle, schema = self._choose(record)
+        if self.given:
+            record["nodes"] = _nodes_from_mentions(record, bundle.config.heads[schema].schema)
+        require(record, "nodes")
+        _check_depth(record["nodes"])
+        if "tokens" not in record:
+            if "sentences" not in record:
+                record["sentences"] = split_sentences(record["text"])
+            _own_tokenizer(bundle).prepare(record)
+        _check_tokens(record, bundle)
+
+    def run(self, records: Sequence[Record]) -> None:
+        waiting = defaultdict(list)
+        for record in records:
+            bundle, schema = self._choose(record)
+            discard(record, "edges", *RESULT_KEYS)
+            stamp = record.setdefault("arie", {})
+            prepared = stamp.pop("prepared", None)
+            stamp.update(model=bundle.name, schema=schema)
+            if isinstance(prepared, dict) and prepared.get("for") == _digest(record, bundle, schema):
+                record["edges"] = prepared["edges"]
+            else:
+                waiting[bundle, schema].append(record)
+        for (bundle, schema), group in waiting.items():
+            for record, edges in zip(group, bundle.model.find_edges(group, schema), strict=True):
+                record["edges"] = edges
+
+
+class Decode(Step):
+    def __init__(
+        self,
+        schema: str | Schema | None = None,
+        model: str | None = None,
+        min_score: float = 0.0,
+        keep_working: bool = False,
+    ) -> None:
+        """`schema` is a name in the model, or a schema file. With none, and no stamp, any label goes."""
+        self.schema, self.model, self.min_score, self.keep_working = schema, model, min_score, keep_working
+        self._find_schema = cache(_find_schema)
+
+    def prepare(self, record: Record) -> None:
+        nodes, stamp, schema = require(record, "nodes"), record.get("arie", {}), self.schema
+        if not isinstance(schema, Schema):
+            schema = self._find_schema(self.model or stamp.get("model"), schema or stamp.get("schema"))
+        choice = choose_greedily(nodes, record.get("edges", []), schema, self.min_score)
+        discard(record, *RESULT_KEYS)
+        write_results(record, choice, schema)
+        if not self.keep_working:
+            discard(record, *WORKING_KEYS)
+
+
+class Chain(Step):
+    """Steps in one process. Those after the first batched one must not fail on its output."""
+
+    def __init__(self, *steps: Step) -> None:
+        first_batched = next((at for at, step in enumerate(steps) if step.batched), len(steps) - 1)
+        self.early, self.late = steps[: first_batched + 1], steps[first_batched + 1 :]
+        self.batched = any(step.batched for step in steps)
+
+    def prepare(self, record: Record) -> None:
+        for step in self.early:
+            step.prepare(record)
+
+    def run(self, records: Sequence[Record]) -> None:
+        self.early[-1].run(records)
+        for step in self.late:
+            for record in records:
+                step.prepare(record)
+            step.run(records)
+
+
+def extraction(
+    bundle: Bundle, schema: str | None = None, min_score: float = 0.0, keep_working: bool = False
+) -> Chain:
+    """The five steps, with the model's own tokens."""
+    tag = TagNodes(bundle, schema)
+    return Chain(
+        Segment(),
+        _own_tokenizer(bundle),
+        tag,
+        ClassifyEdges(lambda _: bundle, None, None),
+        Decode(bundle.config.heads[tag.schema].schema, None, min_score, keep_working),
+    )
+
+
+def _own_tokenizer(bundle: Bundle) -> Tokenize:
+    return Tokenize(bundle.config.scheme, cuts_for(bundle.config.scheme, lambda: bundle.splitter.cuts))
+
+
+def _find_schema(model: str | None, name: str | None) -> Schema | None:
+    if name and name.endswith(".json"):
+        return Schema.read(Path(name))
+    if not (model or name):
+        return None
+    config = Bundle(model or DEFAULT_MODEL).config
+    return config.heads[config.head_name(name)].schema
+
+
+def _digest(record: Record, bundle: Bundle, schema: str) -> str:
+    """Of all that edges depend on. Tools such as jq rewrite 1.0 as 1, so scores count by their labels."""
+    nodes = [
+        (node["start"], node["end"], node["role"], best_label(node["scores"])) for node in record["nodes"]
+    ]
+    parts = (record["text"], record["sentences"], record["tokens"], nodes, bundle.fingerprint, schema)
+    return blake2b(orjson.dumps(parts), digest_size=8).hexdigest()
+
+
+def _check_tokens(record: Record, bundle: Bundle) -> None:
+    scheme = record.get("arie", {}).get("scheme", bundle.config.scheme)
+    if scheme != bundle.config.scheme:
+        raise RecordError(
+            f"the tokens are of the scheme {scheme}, but the model was trained on {bundle.config.scheme}; "
+            f"run `arie tokenize --scheme {bundle.config.scheme}`"
+        )
+    sentences = iter(require(record, "sentences"))
+    sentence_start = sentence_end = 0
+    for start, end in record["tokens"]:
+        while start >= sentence_end:
+            sentence_start, sentence_end = next(sentences, (end, end))
+        if start < sentence_start or end > sentence_end:
+            raise RecordError(
+                f"the token [{start}, {end}) is not inside a sentence; run `arie tokenize` again"
+            )
+
+
+def _check_depth(nodes: list[Record]) -> None:
+    """Pairs grow with the square of the nodes in a window, so their number there must be bounded."""
+    changes = sorted(change for node in nodes for change in ((node["start"], 1), (node["end"], -1)))
+    depth = 0
+    for offset, change in changes:
+        depth += change
+        if depth > MAX_NODE_DEPTH:
+            raise RecordError(f"more than {MAX_NODE_DEPTH} nodes cover character {offset}; remove some")
+
+
+def _nodes_from_mentions(record: Record, schema: Schema) -> list[Record]:
+    if "entities" not in record:
+        raise RecordError(
+            '--given needs an "entities" key; add the mentions, or run `arie tag-nodes` instead'
+        )
+    nodes = []
+    for role, key in (("entity", "entities"), ("trigger", "events")):
+        for mention in record.get(key, ()):
+            label = label_of(mention)
+            if (
+                role == "trigger"
+                and label not in schema.events
+                and any(known.startswith(f"{label}/") for known in schema.events)
+            ):
+                raise RecordError(
+                    f'the {label} event {mention["id"]!r} needs a "subtype", which decides its roles'
+                )
+            node = {"start": mention["start"], "end": mention["end"], "role": role, "scores": {label: 1.0}}
+            nodes.append(node | {name: mention[name] for name in COPIED_FIELDS if name in mention})
+    return sorted(nodes, key=lambda node: (node["start"], node["end"], node["role"]))

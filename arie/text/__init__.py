@@ -1,0 +1,1 @@
+"""Sentences, words, clitics and normalisation, all with offsets into the source text."""

@@ -1,0 +1,1 @@
+"""Recipes, examples, the training loop and export."""

@@ -1,0 +1,89 @@
+"""Dev scores from raw text, through the steps and the scorer that users run; and calibration."""
+
+import math
+from collections.abc import Sequence
+
+from scipy.optimize import minimize_scalar
+
+from arie.records import Record
+from arie.runtime.model import Model
+from arie.runtime.reader import calibrate
+from arie.scoring.facts import facts_of
+from arie.scoring.scores import MAIN_TASKS, score_pairs
+from arie.steps import Chain, Decode, Segment, Tokenize
+
+MIN_FACTS_TO_CALIBRATE = 200
+_PIVOTS = (0.5, 0.45, 0.55, 0.4, 0.6, 0.35, 0.3, 0.25)  # the first of equals wins
+
+
+def predict(model: Model, name: str, tokenize: Tokenize, gold: Sequence[Record]) -> list[Record]:
+    """Records with nodes and edges, made from the gold's text alone."""
+    records = [{"id": record["id"], "text": record["text"]} for record in gold]
+    for record in records:
+        Chain(Segment(), tokenize).prepare(record)
+    graphs = model.find_graphs(records, name)
+    return [
+        record | {"nodes": nodes, "edges": edges}
+        for record, (nodes, edges) in zip(records, graphs, strict=True)
+    ]
+
+
+def decoded(model: Model, name: str, records: list[Record]) -> list[Record]:
+    decode, copies = Decode(model.config.heads[name].schema), [dict(record) for record in records]
+    for record in copies:
+        decode.prepare(record)
+    return copies
+
+
+def evaluate(model: Model, name: str, tokenize: Tokenize, gold: Sequence[Record]) -> list[Record]:
+    return score_pairs(zip(gold, decoded(model, name, predict(model, name, tokenize, gold)), strict=True))
+
+
+def fit_calibration(
+    model: Model, name: str, tokenize: Tokenize, gold: Sequence[Record]
+) -> dict[str, list[float]]:
+    """For each task: the raw probability that should read 0.5, chosen by F1; then a slope, by likelihood."""
+    raw = predict(model, name, tokenize, gold)
+    fitted: dict[str, list[float]] = {}
+    for task in sorted(MAIN_TASKS, key=lambda task: task in ("relation", "role")):  # nodes first
+        if sum(len(facts_of(record).get(task, ())) for record in gold) < MIN_FACTS_TO_CALIBRATE:
+            continue
+        trials = []
+        for pivot in _PIVOTS:
+            bias = math.log((1 - pivot) / pivot)
+            results = decoded(model, name, [_recalibrated(r, fitted | {task: [1.0, bias]}) for r in raw])
+            rows = score_pairs(zip(gold, results, strict=True))
+            trials.append((next(row["f1"] for row in rows if row["task"] == task), bias, results))
+        _, bias, results = max(trials, key=lambda trial: trial[0])
+        slope = _best_slope(task, gold, results)
+        fitted[task] = [round(slope, 3), round(slope * bias, 3)]
+    return fitted
+
+
+def _best_slope(task: str, gold: Sequence[Record], results: list[Record]) -> float:
+    outcomes = []
+    for wanted, result in zip(map(facts_of, gold), results, strict=True):
+        if task in wanted:
+            outcomes += [
+                (score, fact in wanted[task]) for fact, score in facts_of(result).get(task, {}).items()
+            ]
+
+    def surprise(slope: float) -> float:
+        # Rounding has hidden how near to 1 the surest scores are.
+        scaled = ((calibrate(min(score, 0.9995), slope, 0.0), right) for score, right in outcomes)
+        return -sum(math.log(score if right else 1 - score) for score, right in scaled)
+
+    return float(minimize_scalar(surprise, bounds=(0.2, 2.0)).x)
+
+
+def _recalibrated(record: Record, calibration: dict[str, list[float]]) -> Record:
+    def rescored(item: Record, task: str) -> Record:
+        total = sum(item["scores"].values())
+        factor = calibrate(total, *calibration.get(task, (1.0, 0.0))) / total
+        return item | {"scores": {label: score * factor for label, score in item["scores"].items()}}
+
+    nodes = record["nodes"]
+    edges = [
+        rescored(e, "relation" if nodes[e["source"]]["role"] == "entity" else "role") for e in record["edges"]
+    ]
+    return record | {"nodes": [rescored(node, node["role"]) for node in nodes], "edges": edges}

@@ -1,0 +1,61 @@
+"""Draw the clauses of the value types' dev and test sets: python sample.py DATA dev|test.
+
+The cues are broader than the rules and share no code with them, so that misses and false alarms
+can both show. Even-numbered documents go to dev and odd-numbered ones to test.
+"""
+
+import random
+import re
+import sys
+import tarfile
+from collections.abc import Iterator
+from pathlib import Path
+
+CORPORA = ("sanad", "wikipedia-ar")
+CLAUSE = re.compile(r"(?:[^.،؛!؟\n]|[.،](?=\S))+")
+BROKEN_DECIMAL = re.compile(r"\d [.,،] ?\d|\d[.,،] \d")  # SANAD's "25 .0%", whose value is lost
+STRATA = {
+    "isbn": (r"(?i)isbn|ردمك", 15),
+    "phone": (r"(هاتف|الرقم|فاكس|للاتصال).{0,25}\d{3}", 20),
+    "file": (r"\w\.[A-Za-z]{2,4}\b", 10),
+    "time": (r"الساعة|صباحا|مساء|ظهرا|\d:\d\d", 65),
+    "money": (r"دولار|درهم|دينار|ريال|جنيه|يورو|ليرة", 80),
+    "percent": (r"[%٪]|الم[اـ]?ئة", 60),
+    "quantity": (r"متر|كيلو|\bكم\b|\bطن|غرام|جرام|لتر|درجة|هكتار|برميل|واط|\bميل", 85),
+    "date": (r"\bعام|\bسنة|\bشهر|\bيوم|رمضان|هـ|مارس|تموز|أيلول", 70),
+    "digits": (r"\d", 60),
+    "any": (r".", 25),
+}
+
+
+def documents(data: Path) -> Iterator[tuple[str, str]]:
+    for corpus in CORPORA:
+        with tarfile.open(data / "text" / corpus / f"{corpus}.tar.xz") as archive:
+            for member in archive:
+                if stream := archive.extractfile(member):
+                    name = member.name.removeprefix("./").removesuffix(".txt")
+                    yield f"{corpus}:{name}", stream.read().decode()
+
+
+def main(data: Path, split: str) -> None:
+    clauses = [
+        (name, *clause.span(), clause[0])
+        for name, text in documents(data)
+        if name[-1].isdigit() and int(name[-1]) % 2 == (split == "test")
+        for clause in CLAUSE.finditer(text)
+        if 4 <= clause[0].count(" ") <= 18
+        and not BROKEN_DECIMAL.search(text, max(0, clause.start() - 3), clause.end() + 3)
+    ]
+    random.Random(1).shuffle(clauses)
+    taken = set()
+    for cue, count in STRATA.values():
+        search = re.compile(cue).search
+        for name, start, end, text in clauses:
+            if count and name not in taken and search(text):
+                taken.add(name)
+                count -= 1
+                print(name, start, end, sep="\t")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), sys.argv[2])

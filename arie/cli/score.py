@@ -62,6 +62,7 @@ def _names(*names: str, metavar: str = "LABEL,...", help: str) -> Any:
 @click.option("--allow-missing", is_flag=True, help="Count gold records that have no prediction as misses.")
 @click.option("--allow-extra", is_flag=True, help="Leave out predictions that have no gold record.")
 @click.option("--encoding", default="utf-8", show_default=True, help="The inputs' encoding.")
+@click.option("--text-key", default="text", metavar="KEY", help="The JSON field that holds the text.")
 # Breakdowns
 @click.option("--per-label", is_flag=True, help="Add a row for each label.")
 @click.option("--macro", is_flag=True, help="Add each task's mean over its labels.")

@@ -27,7 +27,7 @@ class Evaluation(NamedTuple):
 def score(gold: Source, predicted: Source, baseline: Source | None = None, **options: Any) -> list[Record]:
     """The rows that `arie score` prints. Each source is a JSONL file's path, or records.
 
-    Options are the fields of Settings, Pairing and Breakdown, and `encoding`:
+    Options are the fields of Settings, Pairing and Breakdown, `encoding` and `text_key`:
     `score(gold, predicted, strict=True, per_label=True)`. Remarks come as warnings.
     """
     return evaluate(gold, predicted, baseline, lambda text: warnings.warn(text, stacklevel=2), **options).rows
@@ -39,6 +39,7 @@ def evaluate(
     baseline: Source | None,
     note: Callable[[str], None],
     encoding: str = "utf-8",
+    text_key: str = "text",
     **options: Any,
 ) -> Evaluation:
     def taken(kind: Any) -> Any:
@@ -55,13 +56,17 @@ def evaluate(
     def opened(name: str, source: Source) -> tuple[str, Iterator[Item]]:
         if isinstance(source, str | os.PathLike):
             name = display_name(path := os.fspath(source))
-            return name, watched(read_items([path], ReadOptions(form="jsonl", encoding=encoding)))
+            return name, watched(
+                read_items([path], ReadOptions(form="jsonl", encoding=encoding, text_key=text_key))
+            )
         return name, watched(_checked(name, source))
 
     def watched(items: Iterator[Item]) -> Iterator[Item]:
         for item in items:
             if unseen and not (item.problem or is_failed(item.record)):
                 unseen.difference_update(label_names(item.record, settings))
+            if item.problem:  # a remedy that only filters have
+                item.problem = item.problem.removesuffix(", or use --from text")
             item.raw = ""  # only filters need it, and the gold's items are kept
             yield item
 

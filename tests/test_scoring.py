@@ -139,6 +139,12 @@ def test_label_maps_and_filters():
         assert counts(gold, predicted, ignore="misc") == (2, 2, 0)
 
 
+def test_labels_that_only_look_alike_are_reported():
+    assert f1(doc((*HOMS, "GPE")), doc((*HOMS, " GPE "))) == 100
+    with pytest.warns(UserWarning, match="'GPE' and 'gpe' count as different"):
+        assert f1(doc((*HOMS, "GPE")), doc((*HOMS, "gpe"))) == 0
+
+
 def test_a_corpus_of_whole_words_without_pronouns_values_or_first_words():
     text = "الوفد زار وبغداد، ومكتبه أمس"
     gold = doc((10, 17, "GPE"), (18, 24, "FAC"), text=text)

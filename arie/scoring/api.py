@@ -11,6 +11,7 @@ from arie.records import Record, check_record, is_failed
 from arie.scoring.breakdown import Breakdown, all_rows
 from arie.scoring.comparison import Comparison
 from arie.scoring.facts import label_names
+from arie.scoring.mistakes import look_alikes
 from arie.scoring.pairing import Gold, Pairing
 from arie.scoring.settings import Settings
 from arie.streams.files import display_name
@@ -75,6 +76,8 @@ def evaluate(
     old = None if baseline is None else wanted.compare(*opened("baseline", baseline))
     if unseen:
         note(f"no record has the label {', '.join(map(repr, sorted(unseen)))}; check its spelling and case")
+    for spellings in look_alikes(new):
+        note(f"the labels {' and '.join(map(repr, spellings))} count as different; join them with --map")
     return Evaluation(all_rows(new, old, breakdown, settings.signature), new)
 
 

@@ -83,7 +83,7 @@ def _statements(record: Record, settings: Settings) -> Iterator[Statement]:
         trigger, label = (event["start"], event["end"]), _label(event, settings)
         yield "trigger", event, (trigger,), (), label, _NO_EVENT
         for argument in event.get("arguments", ()):
-            span, role = entities[argument["entity"]][0], argument["role"]
+            span, role = entities[argument["entity"]][0], argument["role"].strip()
             role = settings.label_map.get(role, role)
             task = "value-role" if role in VALUE_ROLES else "role"
             spans = (span, trigger) if settings.strict else (span,)
@@ -91,7 +91,7 @@ def _statements(record: Record, settings: Settings) -> Iterator[Statement]:
 
 
 def _label(item: Record, settings: Settings) -> Label:
-    main, subtype = item["type"], item.get("subtype") or ""
+    main, subtype = item["type"].strip(), (item.get("subtype") or "").strip()
     if not settings.label_map:
         return main, subtype
     if subtype and (mapped := settings.label_map.get(f"{main}/{subtype}")):

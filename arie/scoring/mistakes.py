@@ -1,5 +1,6 @@
 """What went wrong: each miss and false alarm in its context, and which labels are confused."""
 
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
@@ -37,6 +38,22 @@ def confusion_rows(comparisons: Iterable[Comparison], task: str) -> list[Record]
         {"task": task, "gold_label": labels[0], "predicted_label": labels[1], "count": cells[labels]}
         for labels in sorted(cells, key=lambda labels: [(label is None, label) for label in labels])
     ]
+
+
+def look_alikes(comparisons: Iterable[Comparison]) -> list[list[str]]:
+    """Each group of a task's labels that differ only in case, spacing or punctuation."""
+    labels = {
+        (task, fact.label)
+        for _, *sides in comparisons
+        for facts in sides
+        for task, own in facts.items()
+        for fact in own
+    }
+    spellings = defaultdict(list)
+    for task, label in sorted(labels):
+        letters = filter(str.isalnum, unicodedata.normalize("NFKC", label).casefold())
+        spellings[task, "".join(letters) or label].append(label)
+    return [group for group in spellings.values() if len(group) > 1]
 
 
 def _wrong_pairs(comparison: Comparison, task: str) -> Iterator[tuple[Fact | None, Fact | None]]:

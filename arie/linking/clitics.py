@@ -4,9 +4,11 @@ import re
 
 from arie.linking.countries import is_known_place
 from arie.linking.spelling import Words, fold, keys, tidy
+from arie.text.normalize import MARKS
 
 _PROCLITICS = re.compile("[وف]?(?:ل(?=ل)|[بلك])|[وف]")
 _ENDS_IN_PREPOSITION_LAM = re.compile("(?<![ء-ي])[وف]?ل$")
+_PRONOUN = re.compile(f"[{MARKS}]*[هكنيو]")
 _REACH = 8  # characters that hold two clitics and their diacritics
 
 # After the preposition ل, the lam that starts these words is their own, and not the article's.
@@ -31,7 +33,7 @@ def restored(text: str, start: int, end: int, kind: str, spellings: set[Words]) 
     elif kind == "name":
         name = _without_proclitics(name, spellings)
     # Before a pronoun ة is written ت: حكومتها.
-    if kind == "nominal" and re.search("[^ا]ت$", name) and text[end : end + 1].isalpha():
+    if kind == "nominal" and re.search("[^ا]ت$", name) and _PRONOUN.match(text, end):
         return name if fold(name)[-1] in _OWN_TEH else name[:-1] + "ة"
     return name
 

@@ -4,7 +4,14 @@ from hashlib import blake2b
 
 from arie.linking.groups import Groups
 from arie.linking.mentions import Mention, read_mentions
-from arie.linking.names import find_owners, join_equal_names, join_short_forms
+from arie.linking.names import (
+    SOLE_STATE_BODIES,
+    find_owners,
+    join_adjectives,
+    join_equal_names,
+    join_short_forms,
+)
+from arie.linking.nominals import join_definite_nominals
 from arie.linking.spelling import key_of
 from arie.records import SAME_AS, Record
 
@@ -18,6 +25,8 @@ def find_clusters(record: Record) -> list[Record]:
     join_equal_names(groups)
     _join_same_as(groups)
     join_short_forms(groups)
+    join_adjectives(groups)
+    join_definite_nominals(groups, record["text"])
 
     source = f"{record.get('id')}\n{record['text']}".encode(errors="replace")
     document = blake2b(source, digest_size=6).hexdigest()
@@ -26,7 +35,8 @@ def find_clusters(record: Record) -> list[Record]:
         best = min(members, key=_rank)
         owner = next((mention.owner for mention in members if mention.owner), None)
         name = f"{best.name} ({owner})" if owner else best.name
-        identifier = f"{best.type}:{key_of(name)}" if best.kind == "name" else f"{document}-{number}"
+        is_named = best.kind == "name" or (owner is not None and _is_sole_body(best))
+        identifier = f"{best.type}:{key_of(name)}" if is_named else f"{document}-{number}"
         cluster = clusters.setdefault(
             identifier, {"id": identifier, "type": best.type, "name": name, "mentions": []}
         )
@@ -41,7 +51,12 @@ def _join_same_as(groups: Groups) -> None:
             groups.join(at, position[other])
 
 
-def _rank(mention: Mention) -> tuple[int, bool, int]:
+def _is_sole_body(mention: Mention) -> bool:
+    """الجيش المصري is as good as a name, since there is only one."""
+    return mention.name.startswith("ال") and key_of(mention.name[2:]) in SOLE_STATE_BODIES
+
+
+def _rank(mention: Mention) -> tuple[int, bool, bool, int]:
     """The fullest name comes first; among equals, `min` takes the earliest."""
     fullness = len(mention.words) if mention.kind == "name" else 0
-    return _KIND_RANKS.get(mention.kind, 3), not mention.is_country, -fullness
+    return _KIND_RANKS.get(mention.kind, 3), not mention.is_country, mention.is_adjective, -fullness

@@ -41,10 +41,15 @@ def _noun(words: Words) -> Words:
 
 
 def _adjective(words: Words) -> Words:
-    return tuple(by_sound(_ADJECTIVE_ENDING.sub("", without_article(word))) for word in words)
+    return tuple(by_sound(bare_adjective(word)) for word in words)
 
 
-def _regular_adjective(word: str) -> str:
+def bare_adjective(word: str) -> str:
+    """Indefinite, masculine and singular: المصريين gives مصري."""
+    return _ADJECTIVE_ENDING.sub("", without_article(word))
+
+
+def regular_adjective(word: str) -> str:
     """مصر gives مصري, سوريا سوري, فرنسا فرنسي, and السعودية سعودي."""
     return re.sub("(?:ي[اه]|[اهي])?$", "ي", without_article(word), count=1)
 
@@ -71,7 +76,7 @@ def _tables() -> _Tables:
         for words in filter(None, map(fold, (name, cldr.get(code, ""), *others))):
             names.setdefault(_noun(words), name)
             if len(words) == 1:
-                adjectives.setdefault((by_sound(_regular_adjective(words[0])),), name)
+                adjectives.setdefault((by_sound(regular_adjective(words[0])),), name)
         adjectives.update((_adjective(words), name) for words in map(fold, irregular) if words)
     del names["عمان",]  # also Amman; the document decides
     cities = frozenset(fold(zone["city"]) for zone in arabic.time_zones.values() if "city" in zone)

@@ -4,25 +4,27 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations, pairwise
 
+from arie.linking.countries import bare_adjective, regular_adjective
 from arie.linking.groups import Groups
 from arie.linking.mentions import PEOPLE, PLACES, Mention
 from arie.linking.spelling import Words, by_sound, keys, without_article
 
 MAX_NAME_WORDS = 10  # longer names join only their equals
 
-CLASSIFIERS = keys(
+_CLASSIFIERS = keys(
     """
     شركة مجموعة مؤسسة حركة تنظيم جماعة حزب جبهة تيار كتلة منظمة نادي فريق وكالة صحيفة جريدة مجلة قناة
     شبكة موقع بنك مصرف مدينة بلدة قرية محافظة ولاية إقليم مقاطعة إمارة منطقة جزيرة قطاع مخيم حي
     """
 )
 # Every country has these, so the name alone does not say which is meant.
-STATE_BODIES = keys(
+SOLE_STATE_BODIES = keys(
     """
-    وزارة مجلس برلمان حكومة جيش شرطة محكمة سفارة قنصلية نيابة رئاسة خارجية داخلية سلطات مخابرات
-    استخبارات معارضة إدارة نظام منتخب
+    برلمان حكومة جيش شرطة نيابة رئاسة خارجية داخلية سلطات مخابرات استخبارات معارضة إدارة نظام
     """
 )
+_STATE_BODIES = SOLE_STATE_BODIES | keys("وزارة مجلس محكمة سفارة قنصلية منتخب اتحاد بنك مصرف هيئة")
+_EPITHETS = keys("المحتلة الغربية المكرمة")
 _SON_OF = keys("بن ابن بنت ولد آل")
 _NUMERALS = keys("الأول الثاني الثالث الرابع الخامس السادس السابع الثامن الابن الأب")
 
@@ -34,7 +36,7 @@ def find_owners(mentions: list[Mention], text: str) -> None:
             following.is_adjective
             and mention.type == "ORG"
             and mention.words
-            and without_article(mention.words[0]) in STATE_BODIES
+            and without_article(mention.words[0]) in _STATE_BODIES
             and 0 < following.start - mention.end < 4
             and text[mention.end : following.start].isspace()
         ):
@@ -67,6 +69,25 @@ def join_short_forms(groups: Groups) -> None:
             fits[key[0], tuple(map(by_sound, form))].append(at)
 
 
+def join_adjectives(groups: Groups) -> None:
+    """Of places other than countries: البيروتية goes with بيروت, and العربية with العربي."""
+    places = [
+        (at, mention.type, mention.words[0])
+        for at, mention in _names(groups)
+        if mention.type in PLACES and len(mention.words) == 1 and not mention.is_country
+    ]
+    first: dict[tuple[str, str], int] = {}
+    for at, label, word in sorted(
+        places, key=lambda place: bare_adjective(place[2]).endswith("ي")
+    ):  # nouns first
+        first.setdefault((label, regular_adjective(bare_adjective(word))), at)
+    for at, label, word in places:
+        if (adjective := bare_adjective(word)).endswith("ي"):
+            other = first.get((label, adjective), at)
+            groups.mentions[at].is_adjective = word.startswith("ال")
+            groups.join(other, at)
+
+
 def _names(groups: Groups) -> Iterator[tuple[int, Mention]]:
     return ((at, mention) for at, mention in enumerate(groups.mentions) if mention.kind == "name")
 
@@ -81,13 +102,13 @@ def _short_forms(mention: Mention) -> set[Words]:
         return set()
     if mention.type in PEOPLE:
         return _short_personal_names(words) - {words}
-    bare = words[1:] if words[0] in CLASSIFIERS else words
+    bare = words[1:] if words[0] in _CLASSIFIERS else words
     forms = {bare}
     if mention.type not in PLACES:
         # سوق دبي for سوق دبي المالي, and إعمار for شركة إعمار العقارية.
         forms.update(words[:end] for end in range(2, len(words)))
         forms.update(bare[:end] for end in range(1 if bare != words else 2, len(bare)))
-    elif words[-1] in keys("المحتلة الغربية المكرمة") and len(bare) > 1:
+    elif words[-1] in _EPITHETS and len(bare) > 1:
         forms.add(bare[:-1])
     return forms - {words}
 
@@ -98,12 +119,8 @@ def _short_personal_names(words: Words) -> set[Words]:
     if words[-1] not in _NUMERALS:
         # After بن comes the father: سلمان is not محمد بن سلمان.
         forms.update(words[start:] for start in range(1, len(words)) if words[start - 1] not in _SON_OF)
-        forms.update((words[0], words[start], *words[end:]) for start, end in _gaps(len(words)))
+        forms.update(words[:start] + words[end:] for start, end in combinations(range(1, len(words)), 2))
         if words[-2] not in _SON_OF:
             surname = without_article(words[-1])
-            forms.update(((surname,), ("ال" + surname,), (words[0], words[-1])))
+            forms.update(((surname,), ("ال" + surname,)))
     return forms
-
-
-def _gaps(length: int) -> Iterator[tuple[int, int]]:
-    return combinations(range(1, length), 2)

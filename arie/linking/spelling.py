@@ -23,10 +23,15 @@ def tidy(text: str) -> str:
     return " ".join(filter(None, words)).strip(_EDGES)
 
 
+def loosen(text: str) -> str:
+    """Letter for letter, so that the usual variants are equal: the seats of hamza, ة and ه, ى and ي."""
+    return text.translate(_LOOSE_LETTERS)
+
+
 @cached_by_word
 def fold(text: str) -> Words:
-    """The words of `text`, spelled so that the usual variants are equal: hamza, ة and ه, ى and ي, case."""
-    words = WORD.findall(tidy(text).casefold().translate(_LOOSE_LETTERS))
+    """The words of `text`, tidy, loose and in lower case."""
+    words = WORD.findall(loosen(tidy(text).casefold()))
     return tuple(word for word in words if word[0].isalnum() or word in "+#")
 
 
@@ -54,10 +59,11 @@ def keys(listed: str) -> frozenset[str]:
 @cached_by_word
 def by_sound(word: str) -> str:
     """Transliterations differ in their g and their long vowels: الكونغرس, الكونجرس; أولمرت, أولميرت."""
-    if len(word) < 6:
-        return word
-    word = re.sub("(?<=.)غ", "ج", word).replace("تش", "ش")
-    return word[:4] + re.sub("[وي](?=..)", "", word[4:])
+    stem = without_article(word).replace("نغ", "نج")
+    if len(stem) > 5:  # in shorter words these letters tell Arabic names apart: حسن, حسين
+        stem = re.sub("(?<=.)غ", "ج", stem).replace("تش", "ش")
+        stem = stem[:4] + re.sub("[وي](?=..)", "", stem[4:])
+    return word[: len(word) - len(without_article(word))] + stem
 
 
 def without_article(word: str) -> str:

@@ -40,8 +40,10 @@ def split_conjunctions(words: Sequence[str]) -> list[str]:
     """وعشرين becomes و and عشرين."""
     known = _number_words()
     parts: list[str] = []
-    for word in words:
-        joined = word[0] == AND and word[1:] in known and word not in known  # but not واحد
+    for at, word in enumerate(words):
+        # Without its hamza, the وأحد of مئة وأحد عشر is spelled like واحد.
+        whole = word in known and not (at and "عشر" in words[at + 1 : at + 2])
+        joined = word[0] == AND and word[1:] in known and not whole
         parts += (AND, word[1:]) if joined else (word,)
     return parts
 

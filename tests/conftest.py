@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -47,3 +48,11 @@ def run_shell(command, stdin=b"", cwd=None):
 def shell(tmp_path):
     """`shell("arie segment | arie tokenize", stdin)`, in an empty folder."""
     return lambda command, stdin=b"": run_shell(command, stdin, tmp_path)
+
+
+@pytest.fixture
+def morphology_database():
+    """camel-tools' databases are GPL, so none is in the repository."""
+    if not (path := os.environ.get("ARIE_MORPHOLOGY_DB")):
+        pytest.skip("set ARIE_MORPHOLOGY_DB to a camel-tools database")
+    return path

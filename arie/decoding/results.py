@@ -31,7 +31,8 @@ def write_results(record: Record, choice: Choice, schema: Schema | None) -> None
 
     scores = {(edge["source"], edge["target"]): edge["scores"] for edge in record.get("edges", ())}
     relations = []
-    for source, target, label in choice.edges:
+    place = {at: rank for rank, at in enumerate(mentions)}
+    for source, target, label in sorted(choice.edges, key=lambda edge: (place[edge[0]], place[edge[1]])):
         head, tail, score = mentions[source], mentions[target]["id"], round(scores[source, target][label], 3)
         if "arguments" in head:
             head["arguments"].append({"entity": tail, "role": label, "score": score})

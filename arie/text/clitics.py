@@ -16,7 +16,8 @@ _PROCLITICS = re.compile(
     (?P<particle>
         [بل] (?=..|[هكيو]$)
       | ك (?=...)
-      | [سحه] (?=[يتنأا]..)       # future: standard, then dialects
+      | س (?=[يتنأ]..)            # the future, then its dialect forms
+      | [حه] (?=[يتنأا]..)
       | غ (?=[يتن]..)
       | [عف] (?=...)              # dialects' short forms of على and في
       | م (?=ال..)

@@ -11,6 +11,7 @@ _OF_DIGITS = {
     "digits": r"\d+",
     "day": r"0?[1-9]|[12]\d|3[01]",
     "hour": r"[01]?\d|2[0-4]",
+    "four-digits": r"\d{4}",
     "small": r"\d\d?",
     "year": r"[1-9]\d{2,3}",
     "recent-year": r"1[5-9]\d\d|20\d\d",

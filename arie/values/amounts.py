@@ -69,7 +69,7 @@ def currencies() -> dict[Phrase, Noun]:
 
 
 def read_money(text: str) -> Value | None:
-    words = split_conjunctions(keys_of(text))
+    words = [word for word in split_conjunctions(keys_of(text)) if word not in ("(", ")")]
     main = _split(words, currencies())
     coins = _split(main.after if main else words, nouns("coins"))
     if not main:
@@ -118,4 +118,8 @@ def _percent_signs() -> dict[Phrase, Noun]:
 def read_percent(text: str) -> Value | None:
     words = split_conjunctions(keys_of(text))
     parts = _split(words, _percent_signs())
-    return _value(_amount(parts.before, parts.noun, parts.after) if parts else _signed(words))
+    if not parts:
+        return _value(_signed(words))
+    # No one groups thousands with a point in a percentage, so 3.040% is not in doubt.
+    before = [word.replace(".", "٫") for word in parts.before]
+    return _value(_amount(before, parts.noun, parts.after))

@@ -66,7 +66,7 @@ def _items(words: list[str]) -> Iterator[_Item]:
         end = at
         while end < min(len(words), at + 12) and (words[end] == AND or is_number_word(words[end])):
             end += 1
-            if words[at].isdecimal():
+            if words[at][0].isdecimal():
                 break
         while end > at and (number := read_number(words[at:end])) is None:
             end -= 1
@@ -140,9 +140,8 @@ def _day(found: dict[str, _Item], relative: bool) -> Day | None:
             return None
         if own == "hijri" and year and year > LAST_HIJRI_YEAR:  # رمضان 2019
             return Day(None, month, day, own)
-        if not era and not day and year and year <= 31:  # مارس 12 could be a day or a year
-            year = None
-        elif not era and own == "common" and year and year < 100:  # and 12 مارس 19 any century
+        # مارس 12 could be a day or a year, and 12 مارس 19 could be in any century.
+        if not era and year and year < 100:
             year = None
         return Day(year, month, day, era or own)
     return Day(year, None, None, era) if year and not relative else None

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from arie.values.tables import table
@@ -87,7 +88,8 @@ def read_number(words: Sequence[str]) -> Fraction | None:
             smaller = [terms.pop() for _ in range(len(terms)) if previous and terms[-1] < word.value]
             if previous and not smaller:  # 2500 ألف
                 smaller = [terms.pop()]
-            count = _sum(smaller) if smaller else Fraction(1)
+            # With no number before it, مليونا is the dual, not the accusative.
+            count = _sum(smaller) if smaller else Fraction(1 + (text.endswith("ا") and len(words) == 1))
             if count is None:
                 return None
             terms.append(count * word.value)
@@ -122,7 +124,7 @@ def _sum(terms: list[Fraction]) -> Fraction | None:
     if len(terms) == 1:
         return terms[0]
     terms = sorted(terms)
-    for smaller, larger in zip(terms, terms[1:], strict=False):
+    for smaller, larger in pairwise(terms):
         digits = str(larger.numerator)
         if larger.denominator > 1 or smaller >= 10 ** (len(digits) - len(digits.rstrip("0"))):
             return None

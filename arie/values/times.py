@@ -8,7 +8,7 @@ from arie.values.numbers import AND, is_number_word, read_number, split_conjunct
 from arie.values.spelling import keys_of
 from arie.values.tables import longest, table
 
-_DIGITAL = re.compile(r"(\d\d?)[:.,،٫](\d\d)(?::(\d\d))?")
+_DIGITAL = re.compile(r"(\d\d?)[:.,،٫]?(\d\d)(?::(\d\d))?")
 _LEAD = frozenset("الساعه لساعه ساعه تمام في عند س".split())
 _MINUTE = frozenset("دقيقه دقاءق الدقيقه ودقيقه".split())
 _TWO_MINUTES = frozenset("دقيقتان دقيقتين ودقيقتان ودقيقتين".split())
@@ -21,7 +21,7 @@ def read_time(text: str) -> Value | None:
     words = split_conjunctions(keys_of(text))
     if words in (["منتصف", "الليل"], ["منتصف", "النهار"]):
         return {"iso": "00:00" if words[1] == "الليل" else "12:00"}
-    cued = bool(_LEAD.intersection(words[:3]))
+    cued = bool(_LEAD.intersection(words[:3])) or "بتوقيت" in words
     while words and words[0] in _LEAD:
         words.pop(0)
     end = next((at for at, word in enumerate(words) if not _is_on_the_dial(word)), len(words))
@@ -29,7 +29,7 @@ def read_time(text: str) -> Value | None:
     if not dial or _RANGE.intersection(rest) or _DURATIONS.intersection(rest[:1]):
         return None
     part, universal = _first("day parts", rest), _first("universal time", rest)
-    digital = _DIGITAL.fullmatch(dial[0]) if len(dial) == 1 else None
+    digital = _DIGITAL.fullmatch(dial[0]) if len(dial) == 1 and (cued or not dial[0].isdecimal()) else None
     if digital:
         hour, minutes, seconds = int(digital[1]), int(digital[2]), digital[3]
         if minutes > 59 or int(seconds or 0) > 59:

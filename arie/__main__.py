@@ -1,3 +1,4 @@
 from arie.cli.main import main
 
-main()
+if __name__ == "__main__":
+    main()

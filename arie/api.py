@@ -9,7 +9,7 @@ from arie.records import Record, check_record, is_failed
 from arie.runtime.bundles import DEFAULT_MODEL
 from arie.runtime.loading import Bundle
 from arie.steps import ClassifyEdges, Decode, Segment, Step, TagNodes, Tokenize, extraction
-from arie.streams.batches import BATCH_CHARACTERS, weight
+from arie.streams.batches import weight
 
 Documents = str | Record | Iterable[str | Record]
 
@@ -28,7 +28,7 @@ def apply(step: Step, documents: Documents) -> Iterator[Record]:
             raise RecordError(f"document {number}: {error}") from None
         batch.append(record)
         size += weight(record)
-        if size >= BATCH_CHARACTERS or not step.batched:
+        if size >= step.batch_characters:
             yield from _finish(step, batch)
             batch, size = [], 0
     yield from _finish(step, batch)
@@ -67,9 +67,13 @@ def tokenize(
 
 
 def decode(
-    records: Documents, schema: str | None = None, min_score: float = 0.0, keep_working: bool = False
+    records: Documents,
+    schema: str | None = None,
+    min_score: float = 0.0,
+    keep_working: bool = False,
+    strategy: str = "greedy",
 ) -> list[Record]:
-    return list(apply(Decode(schema, None, min_score, keep_working), records))
+    return list(apply(Decode(schema, None, min_score, keep_working, strategy), records))
 
 
 class Extractor:

@@ -87,7 +87,11 @@ def _expect(value: Any, kind: type) -> Any:
 
 def _check_span(key: str, start: Any, end: Any, length: int) -> None:
     if type(start) is not int or type(end) is not int:
-        raise TypeError
+        if not all(
+            isinstance(offset, int | float | str) and str(offset)[:1].isdigit() for offset in (start, end)
+        ):
+            raise TypeError
+        raise RecordError(f'"{key}" has the offsets {start!r} and {end!r}; write them as integers')
     if not 0 <= start < end <= length:
         raise RecordError(
             f'"{key}" has offsets [{start}, {end}), empty or outside the text of {length} '

@@ -8,9 +8,10 @@ from pathlib import Path
 
 import orjson
 
+from arie.decoding.constrained import choose_constrained
 from arie.decoding.greedy import choose_greedily
 from arie.decoding.results import COPIED_FIELDS, write_results
-from arie.errors import RecordError
+from arie.errors import ArieError, RecordError
 from arie.records import RESULT_KEYS, WORKING_KEYS, Record, best_label, discard, label_of, require
 from arie.runtime.bundles import DEFAULT_MODEL
 from arie.runtime.loading import Bundle
@@ -20,12 +21,14 @@ from arie.text.sentences import split_sentences
 from arie.text.words import cut_words
 
 MAX_NODE_DEPTH = 8
+BATCH_CHARACTERS = 60_000
+STRATEGIES = ("greedy", "constrained")
 
 
 class Step:
     """`prepare` does the work that one record can fail at; `run` does the rest, for many at once."""
 
-    batched = False  # whether `run` gains from many records
+    batch_characters = 0  # how much text `run` likes at once; 0 if it gains nothing from a batch
 
     def prepare(self, record: Record) -> None:
         pass
@@ -56,11 +59,10 @@ class Tokenize(Step):
 class TagNodes(Step):
     """Also scores the edges while the encoder's output is at hand, and leaves them in the stamp."""
 
-    batched = True
-
     def __init__(self, bundle: Bundle, schema: str | None = None) -> None:
         self.bundle, self.schema = bundle, bundle.config.head_name(schema)
         self.model = bundle.model
+        self.batch_characters = self.model.batch_characters
 
     def prepare(self, record: Record) -> None:
         require(record, "tokens")
@@ -77,7 +79,7 @@ class TagNodes(Step):
 
 
 class ClassifyEdges(Step):
-    batched = True
+    batch_characters = BATCH_CHARACTERS
 
     def __init__(
         self, open_bundle: Callable[[str], Bundle], model: str | None, schema: str | None, given: bool = False
@@ -125,16 +127,20 @@ class Decode(Step):
         model: str | None = None,
         min_score: float = 0.0,
         keep_working: bool = False,
+        strategy: str = "greedy",
     ) -> None:
         """`schema` is a name in the model, or a schema file. With none, and no stamp, any label goes."""
         self.schema, self.model, self.min_score, self.keep_working = schema, model, min_score, keep_working
         self._find_schema = cache(_find_schema)
+        if strategy not in STRATEGIES:
+            raise ArieError(f"unknown strategy {strategy!r}; choose one of: {', '.join(STRATEGIES)}")
+        self.choose = choose_constrained if strategy == "constrained" else choose_greedily
 
     def prepare(self, record: Record) -> None:
         nodes, stamp, schema = require(record, "nodes"), record.get("arie", {}), self.schema
         if not isinstance(schema, Schema):
             schema = self._find_schema(self.model or stamp.get("model"), schema or stamp.get("schema"))
-        choice = choose_greedily(nodes, record.get("edges", []), schema, self.min_score)
+        choice = self.choose(nodes, record.get("edges", []), schema, self.min_score)
         discard(record, *RESULT_KEYS)
         write_results(record, choice, schema)
         if not self.keep_working:
@@ -145,9 +151,9 @@ class Chain(Step):
     """Steps in one process. Those after the first batched one must not fail on its output."""
 
     def __init__(self, *steps: Step) -> None:
-        first_batched = next((at for at, step in enumerate(steps) if step.batched), len(steps) - 1)
+        first_batched = next((at for at, step in enumerate(steps) if step.batch_characters), len(steps) - 1)
         self.early, self.late = steps[: first_batched + 1], steps[first_batched + 1 :]
-        self.batched = any(step.batched for step in steps)
+        self.batch_characters = self.early[-1].batch_characters
 
     def prepare(self, record: Record) -> None:
         for step in self.early:

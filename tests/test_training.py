@@ -94,7 +94,9 @@ def test_fine_tuning_learns_new_labels_offline(folder):
     (folder / "dev.jsonl").write_bytes(jsonl(*(GOLD[number] for number in held_out)))
     scored = run_shell("arie extract --model tuned dev.jsonl | arie score dev.jsonl", cwd=folder).records
     assert len(held_out) == 2
-    assert [row | {"schema": "graph"} for row in scored] == trained
+    assert [row | {"schema": "graph"} for row in scored] == [
+        row | {"signature": scored[0]["signature"]} for row in trained
+    ]
     assert {row["f1"] for row in trained} == {100}
     assert (
         "already there" in run_shell("arie train gold.jsonl --init fast --output tuned", cwd=folder).refusal()

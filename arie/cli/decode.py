@@ -2,13 +2,13 @@ import click
 
 from arie.cli import options
 from arie.cli.filters import filter_command
-from arie.steps import Decode, Step
+from arie.steps import STRATEGIES, Decode, Step
 
 
 @filter_command("decode")
 @click.option(
     "--strategy",
-    type=click.Choice(["greedy"]),
+    type=click.Choice(STRATEGIES),
     default="greedy",
     show_default=True,
     help="How labels are chosen.",
@@ -24,11 +24,12 @@ def command(
 ) -> Step:
     """Choose entities, relations and events from the scores.
 
-    Needs "nodes", and "edges" if there are any; runs no model. A label is chosen where it is
-    likelier than nothing, and an edge only where the schema allows it.
+    Needs "nodes", and "edges" if there are any; runs no model. greedy gives each node its
+    likeliest label, then each edge the likeliest that the schema allows. constrained finds the
+    likeliest whole graph, so a sure edge can change a node's label.
 
     \b
     Example:
       echo 'وصل الوفد إلى تونس' | arie extract --keep-working | arie decode --min-score 0.9
     """
-    return Decode(schema, model, min_score, keep_working)
+    return Decode(schema, model, min_score, keep_working, strategy)

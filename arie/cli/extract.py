@@ -1,3 +1,5 @@
+import click
+
 from arie.cli import options
 from arie.cli.filters import filter_command
 from arie.runtime.loading import Bundle
@@ -11,6 +13,11 @@ from arie.steps import Step, extraction
 @options.threads
 @options.min_score
 @options.keep_working
+@click.option(
+    "--ray",
+    metavar="ADDRESS",
+    help="Run on this Ray cluster (HOST:PORT), with --jobs actors. Needs arie[ray].",
+)
 def command(
     model: str, schema: str | None, device: str, threads: int | None, min_score: float, keep_working: bool
 ) -> Step:

@@ -1,18 +1,22 @@
 """What every filter shares: its input options, its output, and its progress bar."""
 
 import functools
+import inspect
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from itertools import chain
 from typing import Any
 
 import click
 
+from arie.cli.main import find_command
+from arie.errors import ArieError
+from arie.runtime.cores import usable_cores
 from arie.steps import Step
 from arie.streams.files import STDIN, open_text
-from arie.streams.filtering import run_filter
-from arie.streams.reading import ReadOptions, read_items
+from arie.streams.filtering import Outcome, in_process
+from arie.streams.reading import Item, ReadOptions, read_items
 
 
 def parse_pairs(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
@@ -23,7 +27,7 @@ def parse_pairs(_: click.Context, __: click.Parameter, values: tuple[str, ...]) 
     return {key: value for key, _, value in pairs}
 
 
-_INPUT_OPTIONS = [
+_SHARED_OPTIONS = [
     click.argument("files", nargs=-1, type=click.Path(allow_dash=True, readable=False)),
     click.option(
         "--files-from", type=click.Path(allow_dash=True), help="A file that lists inputs, one a line."
@@ -53,7 +57,22 @@ _INPUT_OPTIONS = [
         show_default=True,
         help='With keep, a bad record goes on as {"id", "error", "raw"}.',
     ),
+    click.option(
+        "--output",
+        type=click.Path(dir_okay=False),
+        help="Write to this file, which appears only when it is whole.",
+    ),
+    click.option("--resume", is_flag=True, help="Go on from where an unfinished --output stopped."),
+    click.option(
+        "--jobs",
+        type=click.IntRange(min=0),
+        metavar="N",
+        help="Run N worker processes; 0 for one on each core. The output is the same.",
+    ),
 ]
+
+
+_SPEED_OPTIONS = ("threads", "ray")  # they never change a result
 
 
 def filter_command(name: str) -> Callable[[Callable[..., Step]], click.Command]:
@@ -61,21 +80,78 @@ def filter_command(name: str) -> Callable[[Callable[..., Step]], click.Command]:
 
     def decorate(make_step: Callable[..., Step]) -> click.Command:
         @functools.wraps(make_step)
-        def run(files: tuple[str, ...], files_from: str | None, on_error: str, **options: Any) -> None:
-            reading = ReadOptions(**{key: options.pop(key) for key in ReadOptions.__dataclass_fields__})
-            paths = chain(files, _listed(files_from)) if files_from else files or (STDIN,)
-            step = make_step(**options)
-            with _output(name) as write:
-                failures = run_filter(step, read_items(paths, reading), write, on_error == "keep")
-            if failures:
-                click.echo(f"arie: {failures} bad record{'s' * (failures > 1)} kept as errors", err=True)
+        def run(**options: Any) -> None:
+            _run(name, **options)
 
         command = click.command(name)(run)
-        for option in _INPUT_OPTIONS:
+        for option in _SHARED_OPTIONS:
             option(command)
         return command
 
     return decorate
+
+
+def _make_step(name: str, options: dict[str, Any]) -> Step:
+    """By name, so that another process can do it."""
+    step: Step = inspect.unwrap(find_command(name).callback)(**options)  # type: ignore[arg-type]
+    return step
+
+
+def _run(
+    name: str,
+    files: tuple[str, ...],
+    files_from: str | None,
+    on_error: str,
+    output: str | None,
+    resume: bool,
+    jobs: int | None,
+    **options: Any,
+) -> None:
+    reading = ReadOptions(**{key: options.pop(key) for key in ReadOptions.__dataclass_fields__})
+    paths: Iterable[str] = chain(files, _listed(files_from)) if files_from else files or (STDIN,)
+    if resume and not output:
+        raise click.UsageError("--resume needs --output FILE")
+    with ExitStack() as stack:
+        if output and output != "-":
+            from arie.streams.resuming import ResumableFile, describe_run
+
+            paths = list(paths)
+            settings = {key: value for key, value in options.items() if key not in _SPEED_OPTIONS}
+            run = describe_run(paths, {"command": name, "on_error": on_error, **vars(reading)}, settings)
+            file = stack.enter_context(ResumableFile(output, run, resume, paths))
+            items, write = file.still_to_do(read_items(paths, reading)), file.write
+        else:
+            items, write = read_items(paths, reading), stack.enter_context(_stdout())
+        advance = stack.enter_context(_progress(name, on_terminal=not output and sys.stdout.isatty()))
+        outcomes = stack.enter_context(closing(_outcomes(name, options, jobs, items, on_error == "keep")))
+        failures = 0
+        for outcome in outcomes:
+            write(outcome)
+            advance(outcome.records)
+            failures += outcome.failures
+            if outcome.stop:
+                raise ArieError(outcome.stop)
+    if failures:
+        click.echo(f"arie: {failures} bad record{'s' * (failures > 1)} kept as errors", err=True)
+
+
+def _outcomes(
+    name: str, options: dict[str, Any], jobs: int | None, items: Iterator[Item], keep_errors: bool
+) -> Generator[Outcome, None, None]:
+    address = options.pop("ray", None)
+    if not address and jobs is None:
+        return in_process(functools.partial(_make_step, name, options), items, keep_errors)
+    if "threads" in options:
+        options["threads"] = options["threads"] or 1
+    if address:
+        from arie.streams.cluster import on_cluster
+
+        return on_cluster(address, functools.partial(_make_step, name), options, jobs, items, keep_errors)
+    from arie.streams.workers import in_workers
+
+    return in_workers(
+        functools.partial(_make_step, name, options), jobs or usable_cores(), items, keep_errors
+    )
 
 
 def _listed(path: str) -> Iterator[str]:
@@ -84,24 +160,24 @@ def _listed(path: str) -> Iterator[str]:
 
 
 @contextmanager
-def _output(name: str) -> Iterator[Callable[[bytes, int], None]]:
-    bar = None
-    # Records on the same terminal are progress enough, and a bar would garble them.
-    if sys.stderr.isatty() and not sys.stdout.isatty():
-        from tqdm import tqdm
-
-        bar = tqdm(desc=name, unit=" records", delay=1, leave=False)
+def _stdout() -> Iterator[Callable[[Outcome], None]]:
     # Its own buffer: sys.stdout's may be a raw file, which can write short without an error.
     with open(sys.stdout.fileno(), "wb", closefd=False) as stream:
 
-        def write(lines: bytes, count: int) -> None:
-            stream.write(lines)
+        def write(outcome: Outcome) -> None:
+            stream.write(outcome.lines)
             stream.flush()
-            if bar is not None:
-                bar.update(count)
 
-        try:
-            yield write
-        finally:
-            if bar is not None:
-                bar.close()
+        yield write
+
+
+@contextmanager
+def _progress(name: str, on_terminal: bool) -> Iterator[Callable[[int], object]]:
+    """Records that go to the terminal are progress enough, and a bar would garble them."""
+    if on_terminal or not sys.stderr.isatty():
+        yield lambda count: None
+        return
+    from tqdm import tqdm
+
+    with tqdm(desc=name, unit=" records", delay=1, leave=False) as bar:
+        yield bar.update

@@ -17,12 +17,21 @@ COMMANDS = (
     "tokenize",
     "tag-nodes",
     "classify-edges",
+    "tag-rules",
     "decode",
+    "link",
     "score",
+    "convert",
+    "show",
     "train",
     "fetch",
 )
 BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 2, 130, 141
+
+
+def find_command(name: str) -> click.Command:
+    command: click.Command = importlib.import_module(f"arie.cli.{name.replace('-', '_')}").command
+    return command
 
 
 class LazyGroup(click.Group):
@@ -32,10 +41,7 @@ class LazyGroup(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
-            return None
-        command: click.Command = importlib.import_module(f"arie.cli.{cmd_name.replace('-', '_')}").command
-        return command
+        return find_command(cmd_name) if cmd_name in COMMANDS else None
 
     def invoke(self, ctx: click.Context) -> object:
         try:
@@ -73,6 +79,7 @@ def _complain(message: str) -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy would start a thread a core, for nothing
     try:
         sys.exit(arie.main(arguments, "arie", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:

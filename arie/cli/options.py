@@ -15,7 +15,9 @@ device = click.option(
     "--device", default="auto", show_default=True, metavar="auto|cpu|cuda[:N]", help="Where the model runs."
 )
 threads = click.option(
-    "--threads", type=click.IntRange(min=1), help="Cores to use. By default all that are allowed."
+    "--threads",
+    type=click.IntRange(min=1),
+    help="Cores for each process. By default all that are allowed; one with --jobs or under make -j.",
 )
 min_score = click.option(
     "--min-score", type=click.FloatRange(0, 1), default=0.0, help="Leave out facts that score less."

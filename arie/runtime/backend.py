@@ -1,6 +1,5 @@
 """What a back end does, and the choice of one."""
 
-import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,6 +7,7 @@ from typing import Any, Protocol
 
 from arie.errors import ModelError
 from arie.runtime.config import ModelConfig
+from arie.runtime.cores import default_threads
 from arie.runtime.windows import Floats, Integers, Window
 
 
@@ -31,10 +31,6 @@ class Backend(Protocol):
         """Logits [source, target, edge labels] for each window."""
 
 
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def resolve_device(device: str) -> str:
     """`cpu` or `cuda[:N]`. torch is imported only where NVIDIA's driver has made a device file."""
     if not re.fullmatch(r"auto|cpu|cuda(:\d+)?", device):
@@ -55,7 +51,7 @@ def open_backend(folder: Path, config: ModelConfig, device: str, threads: int | 
     if device == "cpu":
         from arie.runtime.onnx_backend import OnnxBackend
 
-        return OnnxBackend(folder, threads or usable_cores())
+        return OnnxBackend(folder, threads or default_threads())
     from arie.runtime.torch_backend import TorchBackend, load_network
 
     return TorchBackend(load_network(folder, config).to(device))

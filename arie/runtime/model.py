@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from arie.decoding.spans import without_overlaps
+from arie.errors import ModelError
 from arie.records import Record
 from arie.runtime.backend import Backend
 from arie.runtime.config import ModelConfig
@@ -19,6 +20,11 @@ class Model:
     def __init__(self, config: ModelConfig, splitter: SubwordSplitter, backend: Backend) -> None:
         self.config, self.splitter, self.backend = config, splitter, backend
         self._readers = {name: WindowReader(backend, name, head) for name, head in config.heads.items()}
+
+    @property
+    def batch_characters(self) -> int:
+        """Text for a few dozen batches on each thread, so that sorting by length pays."""
+        return 50 * self.backend.threads * self.backend.batch_subwords
 
     def find_graphs(self, records: Sequence[Record], schema: str) -> list[Graph]:
         """Nodes and edges together, from one pass of the encoder."""
@@ -63,7 +69,17 @@ class Model:
     def _read(self, schema: str, windows: list[Window], given: list[list[Record]] | None) -> list[Reading]:
         def read(batch: list[int]) -> list[Reading]:
             nodes = None if given is None else [given[at] for at in batch]
-            return self._readers[schema].read([windows[at] for at in batch], nodes)
+            try:
+                return self._readers[schema].read([windows[at] for at in batch], nodes)
+            except MemoryError:
+                if len(batch) == 1:
+                    raise ModelError(
+                        "out of memory on one sentence; free some, or use --device cpu"
+                    ) from None
+            # Outside the handler, so that the failed attempt's tensors are freed first.
+            half = len(batch) // 2
+            self.backend.batch_subwords = min(self.backend.batch_subwords, half * lengths[batch[-1]])
+            return read(batch[:half]) + read(batch[half:])
 
         lengths = [len(window.subwords) for window in windows]
         # Small inputs are still shared between the cores.

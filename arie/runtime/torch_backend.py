@@ -29,13 +29,16 @@ class TorchBackend:
     def __init__(self, network: Network) -> None:
         self.network = network
         self.on_gpu = network.device.type == "cuda"
-        self.batch_subwords = 32768 if self.on_gpu else 1024
+        self.batch_subwords = 16384 if self.on_gpu else 1024
 
     @contextmanager
     def _inference(self) -> Iterator[None]:
         bf16 = self.on_gpu and torch.cuda.is_bf16_supported()
-        with torch.no_grad(), torch.autocast(self.network.device.type, torch.bfloat16, enabled=bf16):
-            yield
+        try:
+            with torch.no_grad(), torch.autocast(self.network.device.type, torch.bfloat16, enabled=bf16):
+                yield
+        except torch.OutOfMemoryError:
+            raise MemoryError from None
 
     def transitions(self, head: str) -> Floats:
         return _array(self.network.head(head).tags.transitions.detach())

@@ -6,50 +6,53 @@ from collections.abc import Iterator
 from arie.records import Record
 from arie.streams.reading import Item
 
-BATCH_CHARACTERS = 60_000
+FIRST_BATCH_CHARACTERS = 1_000
 
 
-def weight(record: Record) -> int:
-    """A record's share of a batch. Empty records count too, so that a batch of them ends."""
+def weight(record: Record, raw: str = "") -> int:
+    """A record's share of a batch. Empty records and users' keys count too, so memory stays flat."""
     text = record.get("text")
-    return 50 + (len(text) if isinstance(text, str) else 0)
+    return 50 + max(len(text) if isinstance(text, str) else 0, len(raw) // 16)
 
 
-def ready_batches(
-    items: Iterator[Item], first: int = 1_000, most: int = BATCH_CHARACTERS
-) -> Iterator[list[Item]]:
-    """A thread reads one batch ahead. Batches start small, for a quick first answer, and double."""
-    waiting: list[Item] = []
-    changed = threading.Condition()
-    size, limit = 0, first
-    outcome: list[BaseException | None] = []
+class _ReadAhead:
+    """A thread reads items until they weigh `limit`, and waits for them to be taken."""
 
-    def read() -> None:
-        nonlocal size
-        failure = None
+    def __init__(self, items: Iterator[Item]) -> None:
+        self.waiting: list[Item] = []
+        self.size, self.limit = 0, FIRST_BATCH_CHARACTERS
+        self.ended = False
+        self.failure: BaseException | None = None
+        self.changed = threading.Condition()
+        threading.Thread(target=self._read, args=(items,), daemon=True).start()
+
+    def _read(self, items: Iterator[Item]) -> None:
         try:
             for item in items:
-                with changed:
-                    waiting.append(item)
-                    size += max(weight(item.record), len(item.raw) // 16)
-                    changed.notify()
-                    changed.wait_for(lambda: size < limit)
+                with self.changed:
+                    self.waiting.append(item)
+                    self.size += weight(item.record, item.raw)
+                    self.changed.notify()
+                    self.changed.wait_for(lambda: self.size < self.limit)
         except BaseException as error:
-            failure = error
-        with changed:
-            outcome.append(failure)
-            changed.notify()
+            self.failure = error
+        with self.changed:
+            self.ended = True
+            self.changed.notify()
 
-    threading.Thread(target=read, daemon=True).start()
-    while True:
-        with changed:
-            changed.wait_for(lambda: waiting or outcome)
-            batch, size, limit = waiting.copy(), 0, min(2 * limit, most)
-            waiting.clear()
-            changed.notify()
-        if batch:
-            yield batch
-        elif outcome[0]:
-            raise outcome[0]
-        else:
-            return
+    def take(self, most: int) -> list[Item]:
+        with self.changed:
+            self.changed.wait_for(lambda: self.waiting or self.ended)
+            batch, self.waiting = self.waiting, []
+            self.size, self.limit = 0, min(2 * self.limit, most)
+            self.changed.notify()
+        return batch
+
+
+def ready_batches(items: Iterator[Item], most: int) -> Iterator[list[Item]]:
+    """Batches start small, for a quick first answer, and double up to `most` characters."""
+    reader = _ReadAhead(items)
+    while batch := reader.take(most):
+        yield batch
+    if reader.failure:
+        raise reader.failure

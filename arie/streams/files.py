@@ -7,17 +7,24 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from types import ModuleType
 from typing import TextIO
 
 from arie.errors import ArieError, first_line
 
 STDIN = "-"
 _ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
-_DECOMPRESSORS = {".gz": "gzip", ".xz": "lzma", ".bz2": "bz2", ".zst": _ZSTD}
+_COMPRESSORS = {".gz": "gzip", ".xz": "lzma", ".bz2": "bz2", ".zst": _ZSTD}
 
 
 def display_name(path: str) -> str:
     return "stdin" if path == STDIN else path.encode(errors="backslashreplace").decode()
+
+
+def compression_of(path: str) -> ModuleType | None:
+    """The module that reads and writes a file with this name, if the name is a compressed file's."""
+    module = _COMPRESSORS.get(Path(path).suffix.lower())
+    return importlib.import_module(module) if module else None
 
 
 @contextmanager
@@ -26,8 +33,7 @@ def open_text(path: str, encoding: str = "utf-8", newline: str | None = None) ->
 
     A failure to open or read the file, in the `with` block too, is raised as an ArieError.
     """
-    module = _DECOMPRESSORS.get(Path(path).suffix.lower())
-    library = importlib.import_module(module) if module else io
+    library = compression_of(path) or io
     damaged = getattr(library, "LZMAError", None) or getattr(library, "ZstdError", EOFError)
     try:
         binary = open(0, "rb", closefd=False) if path == STDIN else library.open(path, "rb")  # noqa: SIM115

@@ -1,40 +1,51 @@
-"""The loop of every filter: one record out for each record in, in order."""
+"""The work of every filter: one record out for each record in, in order."""
 
-from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Generator, Iterator
+from typing import NamedTuple
 
 from arie.errors import ArieError, RecordError
 from arie.records import Record, is_failed
+from arie.steps import Step
 from arie.streams.batches import ready_batches
 from arie.streams.jsonl import dump_json
 from arie.streams.reading import Item
 
-if TYPE_CHECKING:
-    from arie.steps import Step
+MakeStep = Callable[[], Step]
 
 
-def run_filter(
-    step: "Step", items: Iterator[Item], write: Callable[[bytes, int], None], keep_errors: bool
-) -> int:
-    """Gives the number of bad records that were kept. `write` gets lines, and their count."""
-    failures = 0
-    for batch in ready_batches(items) if step.batched else ([item] for item in items):
-        accepted, stop = [], None
-        try:
-            for item in batch:
-                _prepare(step, item, keep_errors)
-                accepted.append(item)
-        except ArieError as error:
-            stop = error  # the records before it are still owed
-        step.run([item.record for item in accepted if not (item.problem or is_failed(item.record))])
-        write(b"".join(map(_line, accepted)), len(accepted))
-        if stop:
-            raise stop
-        failures += sum(item.problem is not None for item in batch)
-    return failures
+class Outcome(NamedTuple):
+    """What became of one batch."""
+
+    lines: bytes
+    records: int
+    failures: int  # bad records that were kept
+    stop: str | None  # why the run must end after these lines
 
 
-def _prepare(step: "Step", item: Item, keep_errors: bool) -> None:
+def in_process(
+    make_step: MakeStep, items: Iterator[Item], keep_errors: bool
+) -> Generator[Outcome, None, None]:
+    step = make_step()
+    batches = (
+        ready_batches(items, step.batch_characters) if step.batch_characters else ([item] for item in items)
+    )
+    return (process(step, batch, keep_errors) for batch in batches)
+
+
+def process(step: Step, batch: list[Item], keep_errors: bool) -> Outcome:
+    accepted, stop = [], None
+    try:
+        for item in batch:
+            _prepare(step, item, keep_errors)
+            accepted.append(item)
+    except ArieError as error:
+        stop = str(error)  # the records before it are still owed
+    step.run([item.record for item in accepted if not (item.problem or is_failed(item.record))])
+    failures = sum(item.problem is not None for item in accepted)
+    return Outcome(b"".join(map(_line, accepted)), len(accepted), failures, stop)
+
+
+def _prepare(step: Step, item: Item, keep_errors: bool) -> None:
     try:
         if not (item.problem or is_failed(item.record)):
             step.prepare(item.record)

@@ -26,7 +26,7 @@ from arie.training.augment import Augmenter
 from arie.training.checkpoint import CHECKPOINT_FILE, Progress, TrainingState
 from arie.training.corpus import Batch, Corpus, deal, make_examples
 from arie.training.evaluation import evaluate
-from arie.training.examples import ExampleMaker
+from arie.training.examples import Example, ExampleMaker
 from arie.training.losses import joint_loss
 from arie.training.recipe import Recipe
 
@@ -53,6 +53,7 @@ class Trainer:
         self.network, self.config, self.splitter = network, config, splitter
         self.tokenize = Tokenize(config.scheme, cuts_for(config.scheme, lambda: splitter.cuts))
         self.augmenters = {corpus.name: Augmenter(recipe.augment, corpus.train) for corpus in corpora}
+        self.parts = 1  # into which each batch is split
         self.plain = {}
         for corpus in corpora:
             maker = ExampleMaker(corpus.head, splitter)
@@ -88,15 +89,7 @@ class Trainer:
                 rate = min(middle / max(options.warmup, 1e-9), (1 - middle) / (1 - options.warmup))
                 for group in state.optimizer.param_groups:
                     group["lr"] = group["peak"] * rate
-                network.train()
-                with torch.autocast(network.device.type, torch.bfloat16, enabled=precision == "bf16"):
-                    loss = joint_loss(
-                        network, name, self.config.heads[name].schema, batch, options.consistency
-                    )
-                loss = loss / options.batch_subwords
-                if not loss.isfinite():
-                    raise ArieError("the loss is no longer a number; lower encoder_rate and head_rate")
-                loss.backward()
+                loss = self._backward(name, batch, precision == "bf16")
                 torch.nn.utils.clip_grad_norm_(weights.values(), 1.0, foreach=True)
                 state.optimizer.step()
                 state.optimizer.zero_grad()
@@ -104,7 +97,7 @@ class Trainer:
                     average.lerp_(weights[key].detach(), 1 - options.average)
 
                 progress.batch += 1
-                bar.set_postfix(loss=f"{loss.item():.3f}", refresh=False)
+                bar.set_postfix(loss=f"{loss:.3f}", refresh=False)
                 bar.update(after * self.epochs - bar.n)
                 is_due = int(after * options.evaluations) > progress.evaluations
                 if is_due:
@@ -114,6 +107,30 @@ class Trainer:
                     saved = time.monotonic()
         _assign(weights, state.best)
         return progress
+
+    def _backward(self, name: str, batch: list[Example], bf16: bool) -> float:
+        """The loss is a sum, so a batch that does not fit in memory can be taken in parts."""
+        network, schema = self.network.train(), self.config.heads[name].schema
+        while True:
+            total = 0.0
+            try:
+                for first in range(min(self.parts, len(batch))):
+                    with torch.autocast(network.device.type, torch.bfloat16, enabled=bf16):
+                        loss = joint_loss(
+                            network, name, schema, batch[first :: self.parts], self.options.consistency
+                        )
+                    loss = loss / self.options.batch_subwords
+                    loss.backward()
+                    total += loss.item()
+                break
+            except torch.OutOfMemoryError:
+                if self.parts >= len(batch):
+                    raise ArieError("out of memory on one sentence; free some, or use --device cpu") from None
+                network.zero_grad()
+                self.parts *= 2
+        if not math.isfinite(total):
+            raise ArieError("the loss is no longer a number; lower encoder_rate and head_rate")
+        return total
 
     def _schedule(self, progress: Progress) -> Iterator[tuple[Batch, float, float]]:
         """The batches still to do, each with the share of the run that is done before and after it."""

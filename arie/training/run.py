@@ -10,6 +10,7 @@ from arie.errors import ArieError
 from arie.records import Record
 from arie.runtime.backend import resolve_device
 from arie.runtime.config import CONFIG_FILE, ModelConfig
+from arie.runtime.cores import default_threads
 from arie.runtime.loading import Bundle
 from arie.streams.jsonl import dump_json
 from arie.text.subwords import SubwordSplitter
@@ -31,8 +32,7 @@ def train(recipe: Recipe, output: Path, device: str = "auto", threads: int | Non
     if (output / CONFIG_FILE).exists() and not (output / CHECKPOINT_FILE).exists():
         raise ArieError(f"{output}: a model is already there; delete it, or choose another --output")
     device = resolve_device(device)
-    if threads:
-        torch.set_num_threads(threads)
+    torch.set_num_threads(threads or default_threads())
     init = Bundle(recipe.init) if recipe.init else None
     corpora = [
         Corpus.read(data, recipe.seed, init.config.heads[ancestor(init, data.name)] if init else None)

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from arie.errors import RecordError
-from arie.formats.losses import TOKENIZED, Losses
+from arie.formats.losses import Losses
+from arie.formats.parts import TOKENIZED
 from arie.formats.sources import expect
 from arie.records import Record, Span, label_fields
+from arie.text.words import WORD
 
 _EDGE_MARKS = "\u061c\u200e\u200f\u202a\u202b\u202c\ufeff"
 
@@ -18,14 +20,14 @@ def mention(name: Any, text: str, start: int, end: int, label: str) -> Record:
 
 
 def align(words: Sequence[str], text: str) -> list[Span] | None:
-    """Where each word is in `text`, if the text is those words and blanks alone."""
+    """Where each word is in `text`, if nothing visible lies between the words."""
     spans, at = [], 0
     for word in words:
         start = text.find(word, at)
-        if start < 0 or any(c.isprintable() and not c.isspace() for c in text[at:start]):
+        if start < 0 or WORD.search(text, at, start):
             return None
         spans.append((start, at := start + len(word)))
-    return None if any(c.isprintable() and not c.isspace() for c in text[at:]) else spans
+    return None if WORD.search(text, at) else spans
 
 
 class WordRecord:
@@ -46,7 +48,7 @@ class WordRecord:
             if sentence and spans[first][0] < spans[first + len(sentence) - 1][1]:
                 self.record["sentences"].append([spans[first][0], spans[first + len(sentence) - 1][1]])
             first += len(sentence)
-        if len(text.split()) == len(words):
+        if words and len(text.split()) == len(words):
             self.record[TOKENIZED] = True
         self._ids: dict[tuple[int, int, str], str] = {}
 
@@ -76,34 +78,32 @@ class WordRecord:
         self.losses.add("mentions dropped because their offsets are outside the words")
         return None
 
-    def add_entity(self, first: int, last: int, label: str, name: Any = None, **fields: Any) -> Any:
-        """Gives its id, or None if it was dropped. An unnamed entity that is there already counts once."""
+    def add_entity(self, first: int, last: int, label: str, fields: Record | None = None) -> str | None:
+        """Gives its id, or None if it was dropped."""
         span = self.characters(first, last)
         if span is None:
             return None
-        entities = self.record.setdefault("entities", [])
-        if name is None:
-            if (first, last, label) in self._ids:
-                self.losses.add("repeated mentions read once")
-                return self._ids[first, last, label]
+        if (first, last, expect(label, str)) in self._ids:
+            self.losses.add("repeated mentions read once")
+        else:
+            entities = self.record.setdefault("entities", [])
             name = self._ids[first, last, label] = f"e{len(entities) + 1}"
-        entities.append(mention(name, self.text, *span, label) | fields)
-        return name
+            entities.append(mention(name, self.text, *span, label) | (fields or {}))
+        return self._ids[first, last, label]
 
-    def add_relation(self, head: Any, tail: Any, label: str, **fields: Any) -> None:
+    def add_relation(self, head: str | None, tail: str | None, label: str, fields: Record) -> None:
         if head is None or tail is None:
             self.losses.add("relations dropped with one of their entities")
         else:
             relation = {**label_fields(expect(label, str)), "head": head, "tail": tail}
             self.record.setdefault("relations", []).append(relation | fields)
 
-    def add_event(
-        self, first: int, last: int, label: str, arguments: list[Record], name: Any = None, **fields: Any
-    ) -> None:
+    def add_event(self, first: int, last: int, label: str, arguments: list[Record], fields: Record) -> None:
         span = self.characters(first, last)
         kept = [argument for argument in arguments if span and argument["entity"] is not None]
         self.losses.add("arguments dropped with their entity or trigger", len(arguments) - len(kept))
         if span:
             events = self.record.setdefault("events", [])
-            event = mention(f"v{len(events) + 1}" if name is None else name, self.text, *span, label)
-            events.append(event | fields | {"arguments": kept})
+            events.append(
+                mention(f"v{len(events) + 1}", self.text, *span, label) | fields | {"arguments": kept}
+            )

@@ -18,7 +18,7 @@ from arie.streams.jsonl import parse_json
 RECORD_COMMENT = "record"
 MAX_TAGS_A_WORD = 64
 
-_SETTING = re.compile(r"#\s*([A-Za-z][\w. ]{0,40}?) ?= ?(.*)")
+_SETTING = re.compile(r"# +([A-Za-z][\w. ]{0,40}?) ?= ?(.*)")
 _BLANKS = re.compile("[ \t]+")
 
 
@@ -158,7 +158,7 @@ class _Columns:
         if tag not in self.known:
             if not TAG.fullmatch(tag):
                 raise RecordError(
-                    f"{tag[:40]!r} is not a tag such as O or B-PER; mend it, or name the column with --tag-column"
+                    f"{tag[:40]!r} is not a tag such as O or B-PER; mend it, or name the tags' --tag-column"
                 )
             self.known[tag] = tag[:2] + self.spellings.setdefault(tag[2:].casefold(), tag[2:])
         if self.known[tag] != tag:

@@ -1,16 +1,10 @@
 """A tally of whatever a conversion dropped or changed."""
 
 from collections import Counter
+from collections.abc import Iterable
 
-from arie.records import SAME_AS, Record
-
-# A record has this key, set to true, if its text is another format's words joined by spaces.
-TOKENIZED = "tokenized"
-
-_NOT_FACTS = frozenset({"text", "sentences", "tokens", "arie", "entities", "relations", "events", TOKENIZED})
-_STRUCTURE = frozenset(
-    {"id", "start", "end", "text", "type", "subtype", "head", "tail", "arguments", "entity", "role"}
-)
+from arie.formats.parts import FACT_KEYS, arguments_of, extra_fields, own_keys
+from arie.records import Record
 
 
 class Losses:
@@ -25,24 +19,25 @@ class Losses:
             self.first.setdefault(what, place or self.place)
 
     def lines(self) -> list[str]:
-        return [f"{what}: {count} (first at {self.first[what]})" for what, count in self.counts.items()]
+        return [
+            f"{what}: {count} ({'first ' * (count > 1)}at {self.first[what]})"
+            for what, count in self.counts.items()
+        ]
 
-    def drop_lists(self, record: Record, *keys: str) -> None:
-        for key in keys:
-            self.add(f"{key} dropped", len(record.get(key, ())))
-        if "events" in keys:
-            arguments = sum(len(event.get("arguments", ())) for event in record.get("events", ()))
-            self.add("arguments dropped", arguments)
-
-    def drop_keys(self, record: Record, held: tuple[str, ...] = ("id",)) -> None:
-        """Count the record's own keys, but for those that the format holds."""
-        for key in record:
-            if key not in _NOT_FACTS and key not in held:
+    def drop_keys(self, record: Record, held: Iterable[str] = ("id",)) -> None:
+        """Count the user's own keys, but for those that the format holds."""
+        for key in own_keys(record):
+            if key not in held:
                 self.add(f'records that lose their "{key}"')
 
-    def drop_fields(self, name: str, items: list[Record], held: tuple[str, ...] = ()) -> None:
-        """Count the fields of entities, relations, events or arguments beyond their span and label."""
-        for item in items:
-            for key in item:
-                if key not in _STRUCTURE and key not in held and (key != SAME_AS or item[key] is not None):
-                    self.add(f'{name} that lose their "{key}"')
+    def drop_facts(self, record: Record, **held: Iterable[str] | None) -> None:
+        """`held` names the lists that the format has, with the extra fields of each; None is all of them."""
+        lists = {key: record.get(key, ()) for key in (*FACT_KEYS, "clusters", "nodes", "edges")}
+        for key, items in (lists | {"arguments": arguments_of(record)}).items():
+            if key not in held:
+                self.add(f"{key} dropped", len(items))
+            elif (fields := held[key]) is not None:
+                for item in items:
+                    for field in extra_fields(item):
+                        if field not in fields:
+                            self.add(f'{key} that lose their "{field}"')

@@ -7,14 +7,13 @@ from pathlib import Path
 from arie.errors import ArieError, RecordError
 from arie.formats.losses import Losses
 from arie.formats.options import FormatOptions
-from arie.formats.registry import READERS, load
+from arie.formats.parts import FACT_KEYS
+from arie.formats.registry import FOLDER_READERS, OWN_FORMS, READERS, load
+from arie.formats.sentences import split_record
 from arie.formats.sources import Entry, PlacedError
-from arie.records import check_record
+from arie.records import check_record, is_failed
 from arie.streams.files import STDIN, files_under
 from arie.streams.reading import Item, read_items
-
-_OWN_FORMS = ("jsonl", "text")
-_FOLDER_FORMATS = ("brat", "ace")
 
 
 def read_format(
@@ -22,33 +21,40 @@ def read_format(
 ) -> Iterator[Item]:
     """A bad record raises, unless `options.keep_errors` lets it through with its `problem`."""
     options, losses = options or FormatOptions(), losses or Losses()
-    for item in _items(name, paths, options, losses):
+    if name in OWN_FORMS:
+        items = read_items(paths, replace(options.reading, form=name))
+    else:
+        items = (_build(entry, options, losses) for entry in _entries(name, paths, options, losses))
+    for item in items:
         if item.problem and not options.keep_errors:
             raise ArieError(f"{item.place}: {item.problem}")
         losses.place = item.place
-        yield item
+        if item.problem or is_failed(item.record):
+            yield item
+            continue
+        for key in FACT_KEYS if "all" in options.drop_subtypes else options.drop_subtypes:
+            for fact in item.record.get(key, ()):
+                fact.pop("subtype", None)
+        if options.by_sentence:
+            yield from (replace(item, record=part) for part in split_record(item.record, losses))
+        else:
+            yield item
 
 
-def _items(name: str, paths: Iterable[str], options: FormatOptions, losses: Losses) -> Iterator[Item]:
-    if name in _OWN_FORMS:
-        yield from read_items(paths, replace(options.reading, form=name))
+def _entries(name: str, paths: Iterable[str], options: FormatOptions, losses: Losses) -> Iterator[Entry]:
+    if name in FOLDER_READERS:
+        yield from load(FOLDER_READERS[name])(paths, options, losses)
         return
-    read = load(READERS[name])
     for path in paths:
-        expand = name not in _FOLDER_FORMATS and path != STDIN and Path(path).is_dir()
-        for file in files_under(path) if expand else [path]:
-            for entry in read(file, options, losses):
-                if item := _build(entry, options, losses):
-                    yield item
+        for file in files_under(path) if path != STDIN and Path(path).is_dir() else [path]:
+            yield from load(READERS[name])(file, options, losses)
 
 
-def _build(entry: Entry, options: FormatOptions, losses: Losses) -> Item | None:
+def _build(entry: Entry, options: FormatOptions, losses: Losses) -> Item:
     losses.place = entry.place
     item = Item(entry.place, {"id": options.reading.id_prefix + entry.default_id}, entry.raw)
     try:
         record = entry.build()
-        if record is None:
-            return None
         check_record(record)
         item.record |= record
     except RecordError as error:

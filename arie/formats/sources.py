@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 from arie.errors import ArieError, RecordError
 from arie.formats.losses import Losses
@@ -29,12 +29,19 @@ class PlacedError(RecordError):
 
 @dataclass
 class Entry:
-    """One record of a file. `build` may fail, or give None, without harm to the entries after it."""
+    """One record of a file. `build` may fail without harm to the entries after it."""
 
     place: str
     default_id: str
     raw: str
-    build: Callable[[], Record | None]
+    build: Callable[[], Record]
+
+
+class _Parsed(NamedTuple):
+    line: int
+    item: int | None
+    raw: str
+    value: Any  # or the RecordError that parsing it raised
 
 
 Reader = Callable[[str, FormatOptions, Losses], Iterator[Entry]]
@@ -69,24 +76,54 @@ def numbered_lines(path: str, encoding: str) -> Iterator[tuple[int, str]]:
             yield number, line.removeprefix("\ufeff").removesuffix("\n")
 
 
-def json_reader(format_name: str, convert: Callable[[Any, FormatOptions, Losses], Record | None]) -> Reader:
-    """A reader of objects that come one on each line, in an array, or indented."""
+def json_reader(format_name: str, convert: Callable[[Record, FormatOptions, Losses], Record]) -> Reader:
+    """A reader of objects that come one on each line, in an array, or indented; a record for each."""
+    return json_group_reader(
+        format_name, lambda sources, options, losses: convert(sources[0], options, losses)
+    )
+
+
+def json_group_reader(
+    format_name: str,
+    convert: Callable[[list[Record], FormatOptions, Losses], Record],
+    belongs: Callable[[Record, Record, FormatOptions], bool] | None = None,
+) -> Reader:
+    """An object joins the record before it if it `belongs` with that record's first object."""
 
     def read(path: str, options: FormatOptions, losses: Losses) -> Iterator[Entry]:
         name, encoding = display_name(path), options.reading.encoding
 
-        def build(line: int, raw: str) -> Record | None:
-            check_decoded(raw, name, line, encoding)
-            value = parse_json(raw.encode())
+        def build(group: list[_Parsed]) -> Record:
+            if isinstance(group[0].value, RecordError):
+                raise group[0].value
             try:
-                return convert(expect(value, dict), options, losses)
+                return convert([expect(parsed.value, dict) for parsed in group], options, losses)
             except (TypeError, KeyError, ValueError, AttributeError, IndexError) as error:
                 cause = f"no {error} key" if isinstance(error, KeyError) else str(error)
                 raise RecordError(f"not the shape of {format_name} ({cause}); check --from") from None
 
-        for line, item, raw in _json_texts(path, encoding):
+        def entry(group: list[_Parsed]) -> Entry:
+            line, item, raw = group[0].line, group[0].item, "\n".join(parsed.raw for parsed in group)
             place = f"{name}:{line}" + (f": item {item}" if item else "")
-            yield Entry(place, default_id(path, item or line), raw, partial(build, line, raw))
+            return Entry(place, default_id(path, item or line), raw, partial(build, group))
+
+        group: list[_Parsed] = []
+        for line, item, raw in _json_texts(path, encoding):
+            try:
+                check_decoded(raw, name, line, encoding)
+                value = parse_json(raw.encode())
+            except RecordError as error:
+                value = error
+            may_join = belongs is not None and isinstance(value, dict)
+            if group and not (belongs and may_join and belongs(group[0].value, value, options)):
+                yield entry(group)
+                group = []
+            group.append(_Parsed(line, item, raw, value))
+            if not may_join:
+                yield entry(group)
+                group = []
+        if group:
+            yield entry(group)
 
     return read
 

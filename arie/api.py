@@ -85,16 +85,16 @@ class Extractor:
         self.schema = self._tag_nodes.schema
 
     def extract(
-        self, documents: Documents, min_score: float = 0.0, keep_working: bool = False
+        self, documents: Documents, min_score: float = 0.0, keep_working: bool = False, rules: bool = False
     ) -> list[Record]:
         """One record for each document, as `arie extract` writes them."""
-        return list(self.stream(documents, min_score, keep_working))
+        return list(self.stream(documents, min_score, keep_working, rules))
 
     def stream(
-        self, documents: Documents, min_score: float = 0.0, keep_working: bool = False
+        self, documents: Documents, min_score: float = 0.0, keep_working: bool = False, rules: bool = False
     ) -> Iterator[Record]:
         """Like `extract`, a batch at a time, in flat memory."""
-        return apply(extraction(self.bundle, self.schema, min_score, keep_working), documents)
+        return apply(extraction(self.bundle, self.schema, min_score, keep_working, rules), documents)
 
     def tag_nodes(self, records: Documents) -> list[Record]:
         return list(apply(self._tag_nodes, records))

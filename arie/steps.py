@@ -19,6 +19,7 @@ from arie.schema import Schema
 from arie.text.schemes import Cuts, cuts_for
 from arie.text.sentences import split_sentences
 from arie.text.words import cut_words
+from arie.values import VALUE_TYPES, value_of
 
 MAX_NODE_DEPTH = 8
 BATCH_CHARACTERS = 60_000
@@ -72,6 +73,7 @@ class TagNodes(Step):
         for record, (nodes, edges) in zip(records, self.model.find_graphs(records, self.schema), strict=True):
             discard(record, "edges", *RESULT_KEYS)
             record["nodes"] = nodes
+            _add_values(record)
             prepared = {"for": _digest(record, self.bundle, self.schema), "edges": edges}
             record.setdefault("arie", {}).update(
                 model=self.bundle.name, schema=self.schema, prepared=prepared
@@ -168,14 +170,23 @@ class Chain(Step):
 
 
 def extraction(
-    bundle: Bundle, schema: str | None = None, min_score: float = 0.0, keep_working: bool = False
+    bundle: Bundle,
+    schema: str | None = None,
+    min_score: float = 0.0,
+    keep_working: bool = False,
+    rules: bool = False,
 ) -> Chain:
-    """The five steps, with the model's own tokens."""
+    """The five steps, with the model's own tokens. `rules` adds the types that its schema lacks."""
     tag = TagNodes(bundle, schema)
+    taggers: list[Step] = [tag]
+    if rules:
+        from arie.rules.step import TagRules
+
+        taggers.append(TagRules(only_missing=True))
     return Chain(
         Segment(),
         _own_tokenizer(bundle),
-        tag,
+        *taggers,
         ClassifyEdges(lambda _: bundle, None, None),
         Decode(bundle.config.heads[tag.schema].schema, None, min_score, keep_working),
     )
@@ -192,6 +203,13 @@ def _find_schema(model: str | None, name: str | None) -> Schema | None:
         return None
     config = Bundle(model or DEFAULT_MODEL).config
     return config.heads[config.head_name(name)].schema
+
+
+def _add_values(record: Record) -> None:
+    for node in record["nodes"]:
+        label = best_label(node["scores"])
+        if label in VALUE_TYPES and (value := value_of(label, record["text"][node["start"] : node["end"]])):
+            node["value"] = value
 
 
 def _digest(record: Record, bundle: Bundle, schema: str) -> str:

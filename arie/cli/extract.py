@@ -11,6 +11,9 @@ from arie.steps import Step, extraction
 @options.schema
 @options.device
 @options.threads
+@click.option(
+    "--rules", is_flag=True, help="Add by rule the types that the model lacks, such as PERCENT and PHONE."
+)
 @options.min_score
 @options.keep_working
 @click.option(
@@ -19,7 +22,13 @@ from arie.steps import Step, extraction
     help="Run on this Ray cluster (HOST:PORT), with --jobs actors. Needs arie[ray].",
 )
 def command(
-    model: str, schema: str | None, device: str, threads: int | None, min_score: float, keep_working: bool
+    model: str,
+    schema: str | None,
+    device: str,
+    threads: int | None,
+    min_score: float,
+    keep_working: bool,
+    rules: bool,
 ) -> Step:
     """Find entities, relations and events in raw text.
 
@@ -30,4 +39,4 @@ def command(
     Example:
       echo 'اعتقلت الشرطة المصرية صحفيا بالقاهرة' | arie extract
     """
-    return extraction(Bundle(model, device, threads), schema, min_score, keep_working)
+    return extraction(Bundle(model, device, threads), schema, min_score, keep_working, rules)

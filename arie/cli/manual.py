@@ -9,7 +9,10 @@ import click
 from arie import __version__
 from arie.cli.main import COMMANDS, arie
 
-_EXIT_STATUS = "0 on success, 1 if a gate of score fails, 2 on bad usage, bad input or a failed write, 141 on a closed pipe."
+_EXIT_STATUS = (
+    "0 on success, 1 if a gate of score fails, 2 on bad usage, bad input or a failed write, "
+    "141 on a closed pipe."
+)
 
 
 def _roff(text: str) -> str:

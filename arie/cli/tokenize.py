@@ -14,7 +14,7 @@ from arie.text.schemes import SCHEMES
 @click.option(
     "--database",
     type=click.Path(),
-    help="For morph: a camel-tools database file. By default $ARIE_MORPHOLOGY_DB, or the one that camel_data installs.",
+    help="For morph: a camel-tools database. By default $ARIE_MORPHOLOGY_DB, or the one from camel_data.",
 )
 def command(scheme: str, model: str, database: str | None) -> Step:
     """Split sentences into tokens.

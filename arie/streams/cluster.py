@@ -22,6 +22,7 @@ BATCH_CHARACTERS = 100_000
 # A Ray dataset cannot be fed from a pipe, so input goes in rounds, each a dataset of its own.
 ROUND_CHARACTERS = 100_000_000
 CONNECT_SECONDS = 5
+RETRIES = 5  # of a batch whose actor dies
 
 MakeStep = Callable[[dict[str, Any]], Step]
 
@@ -75,6 +76,7 @@ def on_cluster(
                         min_size=1, max_size=actors, initial_size=min(actors, len(batches))
                     ),
                     num_cpus=options["threads"],
+                    max_task_retries=RETRIES,
                     num_gpus=1 / -(-actors // gpus) if gpus else 0,
                 )
                 yield from (pickle.loads(row["outcome"]) for row in results.iter_rows())
@@ -104,6 +106,7 @@ def _check_reachable(address: str) -> None:
 
 def _connect(address: str) -> Any:
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
     try:
         import ray.data
     except ImportError:

@@ -42,7 +42,7 @@ class Augmenter:
         return record
 
     def _name_group(self, record: Record, entity: Record) -> tuple[str, bool] | None:
-        """Names that can stand for each other. The article changes how clitics attach, so it is left alone."""
+        """Names that can stand for each other. None has the article, which changes how clitics attach."""
         name = record["text"][entity["start"] : entity["end"]]
         if entity["type"] not in self.options.name_types or entity.get("kind", "name") != "name":
             return None

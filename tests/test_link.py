@@ -223,3 +223,5 @@ def test_bad_input_names_its_remedy(shell):
     record = jsonl(marked("[أمس DATE]", date="03/04/2024"))
     assert re.search("stdin:1.*03/04/2024.*--date-key", shell("arie link", record).refusal())
     assert "value" not in shell("arie link --date-key ''", record).records[0]["entities"][0]
+    stacked = [{"id": at, "start": 0, "end": 3, "type": "GPE"} for at in range(17)]
+    assert "16 times" in shell("arie link", jsonl({"text": "دبي", "entities": stacked})).refusal()

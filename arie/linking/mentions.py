@@ -4,10 +4,13 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
+from arie.errors import RecordError
 from arie.linking.clitics import restored
 from arie.linking.countries import JORDAN, OMAN, country_named, country_of_adjective
 from arie.linking.spelling import Words, fold, key_of, keys, name_words, tidy
 from arie.records import Record
+
+MAX_MEAN_DEPTH = 16  # keeps the time linear in the text's length
 
 # Of the three shipped label sets. Any other type is linked by its spelling alone.
 PEOPLE = frozenset(("PER", "PERS", "PERSON"))
@@ -40,6 +43,8 @@ def read_mentions(record: Record) -> list[Mention]:
     """In the order of the text."""
     text = record["text"]
     entities = sorted(record["entities"], key=lambda e: (e["start"], -e["end"], e["type"], str(e["id"])))
+    if sum(entity["end"] - entity["start"] for entity in entities) > MAX_MEAN_DEPTH * len(text):
+        raise RecordError(f"the entities cover the text more than {MAX_MEAN_DEPTH} times over; remove some")
     spellings = {fold(text[entity["start"] : entity["end"]]) for entity in entities}
     mentions = [_mention(entity, text, spellings) for entity in entities]
     _tell_oman_from_amman(mentions, text)
@@ -77,9 +82,13 @@ def _standardise(mention: Mention) -> None:
         if country := noun or adjective:
             mention.name, mention.is_country, mention.is_adjective = country, True, adjective is not None
         # مدينة الكويت is not the country, and مدينة دبي للإنترنت not the town.
-        elif len(name_words(rest)) == 1 and key_of(first) in _TOWN_WORDS:
-            if not country_named(words[1:]) and key_of(rest) not in _NOT_TOWNS_ALONE:
-                mention.name = rest
+        elif (
+            key_of(first) in _TOWN_WORDS
+            and len(name_words(rest)) == 1
+            and not country_named(words[1:])
+            and key_of(rest) not in _NOT_TOWNS_ALONE
+        ):
+            mention.name = rest
     elif mention.type == "ORG":
         mention.name = _aliases().get(key_of(mention.name), mention.name)
     elif mention.type in PEOPLE and len(name_words(rest)) > 1 and key_of(first) in _TITLES:

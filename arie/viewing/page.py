@@ -5,8 +5,8 @@ from base64 import b64encode
 from collections.abc import Iterable
 from hashlib import sha256
 from importlib.resources import files
-from operator import attrgetter
 from string import Template
+from typing import Any
 
 import orjson
 
@@ -16,24 +16,58 @@ from arie.viewing.views import Arc, Mark, View
 _SCRIPTS = ("documents.js", "lines.js", "drawing.js", "cards.js", "controls.js")
 
 
+class _Styles:
+    """What many marks or arcs have in common is written once, and counted for the side panel."""
+
+    def __init__(self) -> None:
+        self.table: list[dict[str, Any]] = []
+        self._places: dict[tuple[str | None, ...], int] = {}
+
+    def place_of(self, item: Mark | Arc) -> int:
+        key = item.group, item.label, item.status, item.quality if isinstance(item, Mark) else None
+        at = self._places.setdefault(key, len(self.table))
+        if at == len(self.table):
+            style: dict[str, Any] = dict(zip(("group", "label", "status", "quality"), key, strict=True))
+            self.table.append(
+                style | {"count": 0} | ({"hue": hue_of(item)} if isinstance(item, Mark) else {})
+            )
+        self.table[at]["count"] += 1
+        if item.score is not None:
+            self.table[at]["isScored"] = True
+        return at
+
+
+def _document(view: View, styles: _Styles) -> dict[str, Any]:
+    """documents.js reads these rows."""
+    return {
+        "id": view.id,
+        "date": view.date,
+        "problem": view.problem,
+        "text": view.text,
+        "breaks": [start for start, _ in view.sentences],
+        "clusters": view.clusters,
+        "marks": [_row(styles.place_of(m), m.start, m.end, m.score, m.cluster, m.value) for m in view.marks],
+        "arcs": [_row(styles.place_of(arc), arc.source, arc.target, arc.score) for arc in view.arcs],
+    }
+
+
+def _row(*cells: Any) -> tuple[Any, ...]:
+    while cells[-1] is None:
+        cells = cells[:-1]
+    return cells
+
+
 def as_page(views: Iterable[View], title: str = "arie") -> str:
-    # Rows in place of objects make the page less than half the size.
-    mark_row, arc_row = attrgetter(*Mark.__slots__), attrgetter(*Arc.__slots__)
-    hues: dict[str, int] = {}
-    documents = []
-    for view in views:
-        hues.update((f"{mark.group} {mark.label}", hue_of(mark)) for mark in view.marks)
-        rows = {"marks": list(map(mark_row, view.marks)), "arcs": list(map(arc_row, view.arcs))}
-        documents.append(
-            orjson.Fragment(orjson.dumps({key: getattr(view, key) for key in View.__slots__} | rows))
-        )
-    data = {"fields": {"mark": Mark.__slots__, "arc": Arc.__slots__}, "hues": hues, "documents": documents}
+    styles = _Styles()
+    # A line for each document, so that the page parses only those that it draws.
+    lines = [orjson.dumps(_document(view, styles)) for view in views]
+    data = b"\n".join((orjson.dumps(styles.table), *lines)).decode()
     script = '"use strict";\n' + "\n".join(map(_asset, _SCRIPTS))
     return Template(_asset("page.html")).substitute(
         title=html.escape(title),
         style=_asset("page.css"),
         # With no < in the data, no text can end its element.
-        data=orjson.dumps(data).decode().replace("<", "\\u003c"),
+        data=data.replace("<", "\\u003c"),
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
     )

@@ -25,9 +25,9 @@ function fill(target) {
 function resetCard(doc) {
   if (!doc.card) {
     doc.card = list.appendChild(element("article"));
-    doc.card.style.height = `${Math.min(4000, 120 + doc.text.length)}px`;
+    doc.card.style.height = `${Math.min(4000, 150 + doc.line.length / 3)}px`;
   }
-  if (!fillers.has(doc.card)) fillWhenNear(doc.card, () => fillCard(doc));
+  if (!fillers.has(doc.card)) fillWhenNear(doc.card, () => fillCard(parsed(doc)));
 }
 
 const counted = (count, noun, plural = `${noun}s`) => `${count.toLocaleString("en")} ${count === 1 ? noun : plural}`;

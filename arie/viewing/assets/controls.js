@@ -52,15 +52,10 @@ function addFilters(group, tallies) {
 
 function buildPanel() {
   const tallies = new Map(), statuses = { correct: 0, missed: 0, spurious: 0 };
-  let hasScores = false;
-  for (const doc of documents) {
-    for (const item of doc.marks.concat(doc.arcs)) {
-      hasScores ||= item.score !== null;
-      if (item.status) statuses[item.status]++;
-      if (item.group === "argument") continue;
-      if (!tallies.has(item.filter)) tallies.set(item.filter, { filter: item.filter, hue: item.hue, count: 0 });
-      tallies.get(item.filter).count++;
-    }
+  for (const { filter, hue, status, count } of styles) {
+    if (status) statuses[status] += count;
+    if (!tallies.has(filter)) tallies.set(filter, { filter, hue, count: 0 });
+    tallies.get(filter).count += count;
   }
   const commonestFirst = [...tallies.values()].sort((a, b) => b.count - a.count);
   for (const group in GROUPS) {
@@ -69,7 +64,7 @@ function buildPanel() {
   }
   const isComparison = Object.values(statuses).some(Boolean);
   // A least score would hide a correct prediction without showing the miss; --min-score does both.
-  byId("scores").hidden = !hasScores || isComparison;
+  byId("scores").hidden = !styles.some((style) => style.isScored) || isComparison;
   byId("comparison").hidden = !isComparison;
   byId("tally").className = "both";
   for (const [status, count] of Object.entries(statuses)) {

@@ -1,13 +1,7 @@
 // The page's data, and which parts of it the filters let through.
 
-const { fields, hues, documents } = JSON.parse(document.getElementById("data").textContent);
+const [styleLine, ...documentLines] = document.getElementById("data").textContent.split("\n");
 const filters = { hidden: new Set(["relation same as"]), side: "both", minScore: 0, errorsOnly: false, search: "" };
-
-function fromRow(names, row) {
-  const item = {};
-  for (let at = 0; at < names.length; at++) item[names[at]] = row[at];
-  return item;
-}
 
 // Records count code points, and JavaScript UTF-16 units.
 function unitOffsets(text) {
@@ -19,25 +13,29 @@ function unitOffsets(text) {
 
 const lastPart = (label) => label.slice(label.lastIndexOf("/") + 1);
 
-for (const doc of documents) {
+const styles = JSON.parse(styleLine);
+for (const style of styles) {
+  if (style.group === "same_as") style.label = "same as";
+  const name = style.group === "entity" ? style.label.split("/")[0] : lastPart(style.label);
+  style.filter = `${style.group === "same_as" ? "relation" : style.group} ${name}`;
+}
+
+// A document is parsed when it is first drawn or filtered. Its marks and arcs inherit from their styles.
+const documents = documentLines.map((line) => ({ line }));
+
+function parsed(doc) {
+  if (doc.marks) return doc;
+  const { breaks, marks, arcs } = Object.assign(doc, JSON.parse(doc.line));
   const unit = unitOffsets(doc.text);
-  doc.breaks = doc.sentences.map(([start]) => unit(start));
-  doc.marks = doc.marks.map((row) => {
-    const mark = fromRow(fields.mark, row);
-    mark.from = unit(mark.start);
-    mark.to = unit(mark.end);
-    mark.hue = hues[`${mark.group} ${mark.label}`];
-    mark.filter = `${mark.group} ${mark.group === "event" ? lastPart(mark.label) : mark.label.split("/")[0]}`;
-    return mark;
-  });
-  doc.arcs = doc.arcs.map((row) => {
-    const arc = fromRow(fields.arc, row);
-    arc.source = doc.marks[arc.source];
-    arc.target = doc.marks[arc.target];
-    if (arc.group === "same_as") arc.label = "same as";
-    arc.filter = arc.group === "argument" ? arc.source.filter : `relation ${lastPart(arc.label)}`;
-    return arc;
-  });
+  const styled = (style, own) => Object.assign(Object.create(styles[style]), own);
+  doc.breaks = breaks.map(unit);
+  doc.marks = marks.map(([style, start, end, score, cluster = null, value]) =>
+    styled(style, { start, end, from: unit(start), to: unit(end), score, cluster, value }),
+  );
+  doc.arcs = arcs.map(([style, source, target, score]) =>
+    styled(style, { source: doc.marks[source], target: doc.marks[target], score }),
+  );
+  return doc;
 }
 
 const isError = (item) => item.status === "missed" || item.status === "spurious";
@@ -55,6 +53,7 @@ const searchable = (text) =>
 
 // Once some types of a group are hidden, a document needs one of that group's other types.
 function isListed(doc, narrowedGroups) {
+  if (filters.search || filters.errorsOnly || narrowedGroups.length) parsed(doc);
   if (filters.search && !(doc.searchable ??= searchable(`${doc.id}\n${doc.text}`)).includes(filters.search)) return false;
   const has = (test) => [doc.marks, doc.arcs].some((items) => items.some((item) => test(item) && isShown(item)));
   if (filters.errorsOnly && !doc.problem && !has(isError)) return false;

@@ -20,10 +20,10 @@ class _Item(NamedTuple):
 
 
 _FILLERS = """يوم اليوم يومي ليله امس غد غدا صباح مساء شهر شهري من في ال بين الفتره الموافق الموافقه
-    المصادف تاريخ هذا هذه نفسه ذاته نفس ( ) ، , . " """.split()
+    المصادف تاريخ موسم هذا هذه نفسه ذاته نفس ( ) ، , . = ل " """.split()
 _NUMERIC_DATE = re.compile(NUMERIC_DATE)
 _ONE_DATE = re.compile(
-    """ (?P<digits>X) (?P<era3>E)?
+    """ Y? (?P<digits>X) (?P<era3>E)?
       | (?P<month2>M) (?P<day2>N) (?P<year2>N)
       | (?: (?P<day>N)? (?P<month>[MH]) L? (?:Y?L|Y(?!N))? )? Y? (?P<year>N)? (?P<era>E)? L?
     """,
@@ -92,9 +92,17 @@ def _tidied(words: list[str]) -> list[_Item]:
 
 def read_date(text: str) -> Value | None:
     items = _tidied(split_conjunctions(keys_of(text)))
-    if [item.kind for item in items] == ["N", "/", "N"]:
+    kinds = "".join(item.kind for item in items)
+    if spaced := re.fullmatch("Y?(N/N/N)E?", kinds):
+        start, end = spaced.span(1)
+        items[start:end] = [_Item("X", [str(item.value) for item in items[start:end:2]])]
+    elif kinds == "NRN" and re.fullmatch(r"\d{4}-\d\d", text) and 1 <= items[2].value <= 12:
+        year, month = items[0].value, items[2].value
+        # 2010-11 is as likely a season as a November.
+        return None if month == (year + 1) % 100 else as_value(Day(year, month, None, "common"))
+    elif kinds == "N/N":
         first, second = items[0].value, items[2].value
-        if first <= 12 and second > LAST_HIJRI_YEAR:
+        if 1 <= first <= 12 and second > LAST_HIJRI_YEAR:
             return as_value(Day(second, first, None, "common"))
     sides: list[list[_Item]] = [[]]
     for item in items:
@@ -111,9 +119,16 @@ def read_date(text: str) -> Value | None:
     assert first and last
     if len(days) == 1:
         return as_value(first)
+    if first.era == "hijri" and not last.era and _same_year(first.year, last.year):
+        last = last._replace(era="common")
     if first.era and last.era and (first.era == "hijri") != (last.era == "hijri"):
         return _in_both_calendars(*sorted((first, last), key=lambda day: day.era != "hijri"))
     return _range(first, last) if len(sides) == 2 else None
+
+
+def _same_year(hijri: int | None, common: int | None) -> bool:
+    """A Hijri year is 0.97 of a solar one, and the first began in 622."""
+    return hijri is not None and common is not None and abs(622 + 0.97 * hijri - common) < 3
 
 
 def _days(items: list[_Item]) -> Iterator[Day | None]:

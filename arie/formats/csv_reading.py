@@ -30,13 +30,17 @@ def _find_header(lines: list[str], delimiters: str, name: str, options: FormatOp
     key, seen = options.reading.text_key, []
     for at, line in enumerate(lines):
         check_decoded(line, name, at + 1, options.reading.encoding)
-        readings = {mark: next(csv.reader([line], delimiter=mark), []) for mark in delimiters}
+        readings = {
+            mark: next(csv.reader([line], delimiter=mark, skipinitialspace=True), []) for mark in delimiters
+        }
         for mark in sorted(readings, key=lambda mark: -len(readings[mark])):
             if any(_same(cell, key) for cell in readings[mark]):
                 return at, mark
         seen.append(max(readings.values(), key=len))
     found = ", ".join(cell[:30] for cell in next((row for row in seen if any(row)), [])[:20])
-    raise ArieError(f'{name}:1: no "{key}" column among {found}; name the text\'s with --text-key')
+    raise ArieError(
+        f'{name}:1: no "{key}" column among {found}; give its name with --text-key, or a --delimiter'
+    )
 
 
 def _keys(header: list[str], place: str, options: FormatOptions) -> list[str]:
@@ -95,6 +99,7 @@ def read_csv(path: str, options: FormatOptions, losses: Losses, tabs: bool = Fal
                 chain(top[above:], stream),
                 delimiter=delimiter,
                 quoting=csv.QUOTE_NONE if bare else csv.QUOTE_MINIMAL,
+                skipinitialspace=f"{delimiter} " in top[above],
                 strict=True,
             )
             header = next(rows)

@@ -62,7 +62,9 @@ def _convert(source: Record, options: FormatOptions, losses: Losses) -> Record:
         built.add_event(first, last, label.replace(".", "/", 1), arguments, _score(rest))
     entities = by_id(built.record)
     for cluster in lists.get("clusters", ()):
-        members = [entities[name] for first, last in cluster if (name := names.get((first, last)))]
+        members = [
+            entities[name] for first, last in cluster if (name := names.get((first, expect(last, int))))
+        ]
         losses.add("members of clusters dropped for not being entities", len(cluster) - len(members))
         chain_same_as(members)
     if source.get("dataset") == "arie":

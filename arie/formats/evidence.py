@@ -9,7 +9,7 @@ from arie.formats.options import FormatOptions
 from arie.formats.parts import by_id
 from arie.formats.sentences import sentences_of
 from arie.linking import link_record
-from arie.records import Record
+from arie.records import Record, Span
 from arie.streams.jsonl import dump_json
 
 # Without a limit, a text with no full stops would be copied once for each of its facts.
@@ -79,7 +79,8 @@ class Evidence:
 
     def sentence(self, *mentions: Record) -> str:
         """The sentences that hold the mentions, in order."""
-        text, spans = self.record["text"], []
+        text = self.record["text"]
+        spans: list[Span] = []
         for mention in sorted(mentions, key=lambda mention: mention["start"]):
             start, end = mention["start"], mention["end"]
             if spans and end <= spans[-1][1]:

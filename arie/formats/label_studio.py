@@ -71,7 +71,7 @@ def _read_results(results: list[Record], text: str, predicted: bool, losses: Los
         )
         if not same_words(given, found):
             raise RecordError(
-                f"a region is {given[:60]!r} but its offsets give {found[:60]!r}; mend them to count code points"
+                f"a region is {given[:60]!r} but its offsets give {found[:60]!r}; count code points"
             )
         losses.add("regions dropped for having no label", not value.get("labels"))
         for label in expect(value.get("labels", []), list):

@@ -40,7 +40,7 @@ def project(
     record: Record, keys: tuple[str, ...], options: FormatOptions, losses: Losses, fuse_triggers: bool = False
 ) -> list[Sentence]:
     """`keys` are the lists that the format holds. With `fuse_triggers`, a trigger's words become one."""
-    text, events = record["text"], record.get("events", ()) if "events" in keys else ()
+    text, events = record["text"], record.get("events", []) if "events" in keys else []
     edges = sorted({m[side] for m in (*record.get("entities", ()), *events) for side in ("start", "end")})
     spans = _words(record, options)
     if not options.whole_words:

@@ -12,7 +12,7 @@ from arie.formats.registry import FOLDER_READERS, OWN_FORMS, READERS, load
 from arie.formats.sentences import split_record
 from arie.formats.sources import Entry, PlacedError
 from arie.records import check_record, is_failed
-from arie.streams.files import STDIN, files_under
+from arie.streams.files import STDIN, display_name, files_under
 from arie.streams.reading import Item, read_items
 
 
@@ -43,6 +43,9 @@ def read_format(
 
 def _entries(name: str, paths: Iterable[str], options: FormatOptions, losses: Losses) -> Iterator[Entry]:
     if name in FOLDER_READERS:
+        paths = list(paths)
+        if missing := [path for path in paths if path != STDIN and not Path(path).exists()]:
+            raise ArieError(f"{display_name(missing[0])}: No such file or directory")
         yield from load(FOLDER_READERS[name])(paths, options, losses)
         return
     for path in paths:

@@ -39,7 +39,7 @@ def split_record(record: Record, losses: Losses) -> Iterator[Record]:
     spans, entities = unbroken_sentences(record, FACT_KEYS, losses), by_id(record)
     starts = [start for start, _ in spans]
     shared = own_keys(record) | {key: record[key] for key in (TOKENIZED,) if key in record}
-    parts = [
+    parts: list[Record] = [
         shared
         | {
             "id": f"{record['id']}:{start}",

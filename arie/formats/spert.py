@@ -32,8 +32,8 @@ def _convert(sources: list[Record], options: FormatOptions, losses: Losses) -> R
         names = []
         for entity in expect(source.get("entities", []), list):
             start, end = expect(entity["start"], int), expect(entity["end"], int)
-            span = (origin + start, origin + end - 1) if start >= 0 and end <= length else (-1, -1)
-            names.append(built.add_entity(*span, entity["type"], extra_fields(entity)))
+            first, last = (origin + start, origin + end - 1) if start >= 0 and end <= length else (-1, -1)
+            names.append(built.add_entity(first, last, entity["type"], extra_fields(entity)))
         for relation in expect(source.get("relations", []), list):
             head, tail = expect(relation["head"], int), expect(relation["tail"], int)
             if not (0 <= head < len(names) and 0 <= tail < len(names)):

@@ -25,6 +25,7 @@ _COLUMNS = {
     "relations": ["head", "relation", "tail", "category", "realis", "score", *_ENDS],
     "events": "when realis score category trigger start end arguments".split(),
 }
+_BEFORE_OTHER_ROLES = _COLUMNS["events"].index("category")
 
 
 class _Sheet:
@@ -139,10 +140,20 @@ class TablesWriter(Writer):
 
     def finish(self) -> None:
         if sheet := self.sheets.get("events"):
-            roles = [*_FIRST_ROLES, *sorted(self.roles.difference(_FIRST_ROLES))]
-            sheet.add(["event", *roles, *_COLUMNS["events"], *self.last_columns])
-            for self.losses.place, event, names, cells in self.events:  # noqa: B020
-                sheet.add([event, *(names.get(role) for role in roles), *cells])
+            others = sorted(self.roles.difference(_FIRST_ROLES))
+
+            def add(event: str, roles: Record, cells: list[Any]) -> None:
+                first, rest = map(roles.get, _FIRST_ROLES), map(roles.get, others)
+                sheet.add([event, *first, *cells[:_BEFORE_OTHER_ROLES], *rest, *cells[_BEFORE_OTHER_ROLES:]])
+
+            add(
+                "event",
+                {role: role for role in (*_FIRST_ROLES, *others)},
+                _COLUMNS["events"] + self.last_columns,
+            )
+            for place, *row in self.events:
+                self.losses.place = place
+                add(*row)
 
 
 class EntityTableWriter(TablesWriter):

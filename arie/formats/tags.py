@@ -19,6 +19,9 @@ _STRAY = {
 }
 
 
+_Open = tuple[int, str, bool]  # first word, label, whether it is kept
+
+
 class Chunk(NamedTuple):
     first: int
     last: int  # inclusive
@@ -33,7 +36,7 @@ def read_tags(
 ) -> list[Chunk]:
     """Outer spans come first. Of several open spans with one label, the outer one goes on longest."""
     chunks, must_close = [], options.tags in ("bioes", "bilou")
-    opened: list[tuple[int, str, bool]] = []  # first word, label, whether it is kept
+    opened: list[_Open] = []
 
     def stray(at: int, cause: str) -> bool:
         place = place_of(at) if place_of else losses.place
@@ -43,7 +46,8 @@ def read_tags(
         return options.stray_tags == "start"
 
     for at, tags in enumerate([*words, ()]):
-        going_on, ending = [], []
+        going_on: list[_Open] = []
+        ending: list[_Open] = []
         for tag in tags:
             if tag in ("O", "o"):
                 continue
@@ -73,7 +77,7 @@ def outer_first(chunk: Chunk) -> tuple[int, int]:
 def write_tags(chunks: Sequence[Chunk], length: int, scheme: str) -> list[list[str]]:
     """Each word's tags, from the outer span inwards; none for a word outside every span."""
     words: list[list[str]] = [[] for _ in range(length)]
-    single, begin, close = {"bioes": "SBE", "bilou": "UBL"}.get(scheme, "BBI")
+    single, begin, close = tuple({"bioes": "SBE", "bilou": "UBL"}.get(scheme, "BBI"))
     for first, last, label in sorted(chunks, key=outer_first):
         prefixes = single if first == last else begin + "I" * (last - first - 1) + close
         # IOB1 has B only where I would continue another span.

@@ -1,0 +1,4 @@
+.PHONY: benchmark-formats
+
+benchmark-formats: $(READY)
+	$(BIN)/python benchmarks/formats.py $(DATA)/graphs/dev.jsonl

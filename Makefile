@@ -29,4 +29,4 @@ lint: $(READY)
 man: $(READY)
 	$(BIN)/python -m arie.cli.manual man
 
-include $(wildcard recipes/*.mk benchmarks/*.mk)
+include recipes/models.mk $(filter-out recipes/models.mk,$(wildcard recipes/*.mk benchmarks/*.mk))

@@ -20,14 +20,40 @@ class Source(NamedTuple):
 
 
 SOURCES = {
-    "anercorp": Source("entities/anercorp", "ay94/deformar-extraction", "013f0e47e486e56e358ecfcd042dda1a46cd6860", "reproducability/RawData/ANERcorp-CamelLabSplits/"),
-    "marsum": Source("text/marsum", "KamelGaanoun/MoroccanSummarization", "a290cee0934db8642efc360c9913015204488abc", "MArSum1_test.txt"),
-    "ntrex": Source("text/ntrex", "MicrosoftTranslator/NTREX", "8561f6a622db9edad1217683e5c83daefd8bb2bf", "NTREX-128/"),
-    "sanad": Source("text/sanad", "AMansou/Arabic-News-Classification", "f06786bd0e57e6fa217e8847a2f54f91530bf228", "data2/"),
-    "shami": Source("text/shami", "GU-CLASP/shami-corpus", "897e088f3352bcf964d98ebc650a5a192fe2d1a5", "Data/"),
-    "wikinews": Source("text/wikinews", "CAMeL-Lab/wild_diacritics", "0d2f3fc100b639e6178c00dbc87ee285e9fb4716", "data/"),
-    "wikipedia": Source("text/wikipedia-*", "motazsaad/comparableWikiCoprus", "6e4a6e274b555a3c7e9a0f35c3828691a630f4d9", "ar-arz/20170120/"),
-}  # fmt: skip
+    "anercorp": Source(
+        "entities/anercorp",
+        "ay94/deformar-extraction",
+        "013f0e47e486e56e358ecfcd042dda1a46cd6860",
+        "reproducability/RawData/ANERcorp-CamelLabSplits/",
+    ),
+    "marsum": Source(
+        "text/marsum",
+        "KamelGaanoun/MoroccanSummarization",
+        "a290cee0934db8642efc360c9913015204488abc",
+        "MArSum1_test.txt",
+    ),
+    "ntrex": Source(
+        "text/ntrex", "MicrosoftTranslator/NTREX", "8561f6a622db9edad1217683e5c83daefd8bb2bf", "NTREX-128/"
+    ),
+    "sanad": Source(
+        "text/sanad",
+        "AMansou/Arabic-News-Classification",
+        "f06786bd0e57e6fa217e8847a2f54f91530bf228",
+        "data2/",
+    ),
+    "shami": Source(
+        "text/shami", "GU-CLASP/shami-corpus", "897e088f3352bcf964d98ebc650a5a192fe2d1a5", "Data/"
+    ),
+    "wikinews": Source(
+        "text/wikinews", "CAMeL-Lab/wild_diacritics", "0d2f3fc100b639e6178c00dbc87ee285e9fb4716", "data/"
+    ),
+    "wikipedia": Source(
+        "text/wikipedia-*",
+        "motazsaad/comparableWikiCoprus",
+        "6e4a6e274b555a3c7e9a0f35c3828691a630f4d9",
+        "ar-arz/20170120/",
+    ),
+}
 
 _LABELLED_UNRESTORED = 243  # the one sentence of ANERcorp's test split that kept its wrong first word
 
@@ -76,7 +102,7 @@ class Texts:
         return io.TextIOWrapper(io.BytesIO(self._files(source)[name]), "utf-8").read()
 
     def text(self, name: str, length: int) -> str:
-        """README.md, beside this file, explains the ids."""
+        """docs/corpus.md explains the ids."""
         source, *parts = name.split(":")
         if source == "sanad":
             document = self._read(source, f"{parts[0]}.txt")

@@ -1,0 +1,98 @@
+"""The published labels, and joining them to their text."""
+
+import io
+import tarfile
+import threading
+from collections import Counter
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import orjson
+import pytest
+from conftest import ROOT, jsonl
+
+from arie.records import label_of
+from arie.schema import Schema
+
+CORPUS = ROOT / "recipes/corpus"
+BUILD = f"python {CORPUS}/build.py"
+ARTICLE = "عنوان\nوصل الوفد إلى تونس. وغادر."
+RECORD = {
+    "id": "sanad:Politics/0001:6",
+    "text": "وصل الوفد إلى تونس.",
+    "entities": [{"id": "e1", "start": 14, "end": 18, "text": "تونس", "type": "GPE", "kind": "name"}],
+    "relations": [],
+    "events": [],
+}
+
+
+def labels(split):
+    paths = sorted((CORPUS / "labels" / split).glob("*.jsonl"))
+    return [orjson.loads(line) for path in paths for line in path.read_bytes().splitlines()]
+
+
+def test_the_labels_obey_the_schema_and_hold_only_our_own_text():
+    schema, counts = Schema.read(CORPUS / "schema.json"), Counter()
+    for record in labels("train"):
+        assert ("text" in record) == record["id"].startswith("written:")
+        types = {entity["id"]: entity["type"] for entity in record["entities"]}
+        for relation in record["relations"]:
+            assert schema.allows(
+                "entity", types[relation["head"]], label_of(relation), types[relation["tail"]]
+            )
+        for event in record["events"]:
+            for argument in event["arguments"]:
+                assert schema.allows("trigger", label_of(event), argument["role"], types[argument["entity"]])
+        counts.update(map(label_of, record["relations"] + record["events"]))
+    assert min(counts[label] for label in (*schema.relations, *schema.events)) >= 80
+
+
+def test_no_held_out_text_is_trained_on():
+    def texts(split):
+        return {record.get("sha256") or record["text"] for record in labels(split)}
+
+    assert texts("train").isdisjoint(texts("dev") | texts("dialect-dev") | texts("test"))
+
+
+@pytest.fixture
+def packed(shell, tmp_path):
+    (tmp_path / "labels/train").mkdir(parents=True)
+    lines = shell(f"{BUILD} pack -", jsonl(RECORD)).stdout
+    assert "تونس" not in lines.decode()
+    (tmp_path / "labels/train/sanad.jsonl").write_bytes(lines)
+
+
+def test_joining_from_a_folder(shell, tmp_path, packed):
+    (tmp_path / "data/text/sanad/Politics").mkdir(parents=True)
+    article, join = (
+        tmp_path / "data/text/sanad/Politics/0001.txt",
+        f"{BUILD} join out --labels labels --data data",
+    )
+    article.write_text(ARTICLE)
+    assert shell(f"{join} && cat out/train.jsonl").records == [RECORD]
+    article.write_text(ARTICLE.replace("تونس", "ليبيا"))
+    assert "not the one that was labelled" in shell(join).stderr
+
+
+def test_joining_from_an_address(shell, packed):
+    archive = io.BytesIO()
+    with tarfile.open(fileobj=archive, mode="w:gz") as tar:
+        member = tarfile.TarInfo("repository-commit/data2/Politics/0001.txt")
+        member.size = len(ARTICLE.encode())
+        tar.addfile(member, io.BytesIO(ARTICLE.encode()))
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200 if "/tar.gz/" in self.path else 404)
+            self.end_headers()
+            self.wfile.write(archive.getvalue())
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.handle_request, daemon=True).start()
+        join = f"no_proxy=127.0.0.1 {BUILD} join out --labels labels --address http://127.0.0.1:{server.server_port}"
+        assert shell(f"{join} && cat out/train.jsonl").records == [RECORD]
+
+
+def test_marks_become_records(shell, tmp_path):
+    (tmp_path / "sentences.tsv").write_text(f"{RECORD['id']}\t{RECORD['text']}\n")
+    (tmp_path / "marks.txt").write_text(f"# {RECORD['id']}\n1 GPE N [تونس]\n")
+    assert shell(f"python {CORPUS}/marks.py sentences.tsv marks.txt").records == [RECORD]

@@ -1,7 +1,10 @@
+import gc
+
 import click
 
 from arie.cli.filters import filter_command
 from arie.steps import Step
+from arie.streams.files import STDIN
 
 
 def _parse_gazetteers(
@@ -49,7 +52,11 @@ def command(
     Example:
       echo 'دفع 3 ملايين يورو في 5 آذار 2019' | arie segment | arie tokenize | arie tag-rules | arie decode
     """
+    if STDIN in (*rule_files, *(path for _, path in gazetteers)):
+        raise click.UsageError("stdin is for the records; name a file of rules or names")
     from arie.rules import load_rules
     from arie.rules.step import TagRules
 
+    # The lists and the words seen live to the end, and the collector would walk them again and again.
+    gc.set_threshold(200_000)
     return TagRules(load_rules(gazetteers, rule_files), schema, model, only_missing)

@@ -46,7 +46,7 @@ def builtin_grammar() -> Grammar:
         add(name, table(section), types)
     for name, (section, type) in _NOUNS.items():
         add(name, nouns(section), [type])
-        add(f"dual-{name}", [phrase for phrase, noun in nouns(section).items() if noun.count == 2], [type])
+        add(f"dual-{name}", [phrase for phrase, noun in nouns(section).items() if noun.number == 2], [type])
     for name, section in (
         ("ordinal", "ordinals"),
         ("cardinal", "numbers"),

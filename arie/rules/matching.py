@@ -89,8 +89,8 @@ class RuleSet:
             words = [known(place[0]) or learn(place[0]) for place in places]
             phrases: dict[int, list[_Phrase]] = {}
             keys = [word.key for word in words]
-            for at, word in enumerate(words):
-                for offset, key, path in word.heads:
+            for at, heads in [(at, word.heads) for at, word in enumerate(words) if word.heads]:
+                for offset, key, path in heads:
                     for end, labels in self._lexicon.phrases(key, keys, at + 1):
                         phrases.setdefault(at, []).append(_Phrase(offset, end, (*path[:-1], labels)))
             yield _Line(places, words, phrases)

@@ -8,7 +8,7 @@ from arie.records import RESULT_KEYS, Record, discard, require
 from arie.rules.matching import Match, RuleSet
 from arie.rules.tagging import builtin_rules
 from arie.schema import Schema
-from arie.steps import Step, _find_schema
+from arie.steps import Step, _check_depth, _find_schema
 from arie.values import VALUE_TYPES
 
 # What other schemas call the rules' types.
@@ -33,6 +33,7 @@ class TagRules(Step):
 
     def prepare(self, record: Record) -> None:
         require(record, "tokens")
+        _check_depth(record.get("nodes", []))
         stamp, schema = record.get("arie", {}), self.schema
         if not isinstance(schema, Schema):
             chosen = {"model": self.model, "schema": schema}

@@ -49,12 +49,12 @@ def _amount(before: list[str], noun: Noun, after: list[str]) -> Fraction | None:
     if after[:1] == [AND]:
         if before:
             return _signed(before + after)
-        return read_number([str(noun.count), *after]) if noun.count else None
+        return read_number([str(noun.number), *after]) if noun.number else None
     if before and after:
         return None
     if before or after:
         return _signed(before or after)
-    return Fraction(noun.count) if noun.count else None
+    return Fraction(noun.number) if noun.number else None
 
 
 def _value(amount: Fraction | None, **known: str) -> Value:

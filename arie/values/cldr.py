@@ -38,7 +38,7 @@ def sections() -> Iterator[tuple[str, list[tuple[object, str]]]]:
     named = sorted(arabic.currencies.items(), key=lambda pair: (pair[0] in current, pair[0]))
     yield "currencies", [(code, name) for code, name in named if key_of(name.split()[0]) in heads]
     yield "currency codes", [(code, code) for code in sorted(current)]
-    units = [unit for unit in arabic.unit_display_names if unit.partition("-")[0] in _MEASURES]
+    units = [unit for unit in map(str, arabic.unit_display_names) if unit.partition("-")[0] in _MEASURES]
     yield (
         "units",
         [

@@ -90,7 +90,7 @@ def read_number(words: Sequence[str]) -> Fraction | None:
                 smaller = [terms.pop()]
             # With no number before it, مليونا is the dual, not the accusative.
             count = _sum(smaller) if smaller else Fraction(1 + (text.endswith("ا") and len(words) == 1))
-            if count is None:
+            if count is None or count >= 10**MAX_DIGITS:
                 return None
             terms.append(count * word.value)
             scale = word.value

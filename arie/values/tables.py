@@ -16,7 +16,7 @@ DATA = Path(__file__).parent / "data"
 
 class Noun(NamedTuple):
     value: str
-    count: int | None  # 1 for a singular, 2 for a dual, None for a plural
+    number: int | None  # 1 for a singular, 2 for a dual, None for a plural
 
 
 @cache

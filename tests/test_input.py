@@ -56,6 +56,8 @@ def test_text_key_and_rename(shell):
         (b'{"text": null}', '"text" is not a string'),
         (b'{"body": "a"}', "--text-key"),
         (b"[1]", "not a JSON object"),
+        (b'{"text": "a", "x": ' + b"[" * 300 + b"]" * 300 + b"}", "less deeply"),
+        (b'{"text": "a", "sentences": [[0.0, 1.0]]}', "as integers"),
         (b'{"text": "\xff"}', "--encoding"),
         (b'{"id": 1.5, "text": "a"}', '"id" must be'),
         (b'{"text": "a", "sentences": [[0, 2]]}', "outside the text"),

@@ -104,7 +104,7 @@ def test_fine_tuning_learns_new_labels_offline(folder):
 
 
 def test_deltas_are_fetched_once_by_parallel_runs(folder):
-    rows = run.train(tiny_recipe(folder, rank=4), folder / "adapted", "cpu")
+    rows = run.train(tiny_recipe(folder, rank=4), folder / "adapted", "cpu", threads=1)
     assert {row["f1"] for row in rows} == {100}
     serial = run_shell("arie extract --model adapted gold.jsonl", cwd=folder).stdout
     extract = "ARIE_CACHE=cache arie extract --model adapted/deltas gold.jsonl"
@@ -113,7 +113,8 @@ def test_deltas_are_fetched_once_by_parallel_runs(folder):
     assert len([path for path in (folder / "cache").iterdir() if path.is_dir()]) == 1
 
 
-def test_a_resumed_run_equals_an_unbroken_one(folder, monkeypatch):
+@pytest.mark.parametrize(("precision", "rank"), [("fp32", 0), ("bf16", 0), ("bf16", 4)])
+def test_a_resumed_run_equals_an_unbroken_one(folder, tmp_path, monkeypatch, precision, rank):
     class Stop(Exception):
         pass
 
@@ -122,7 +123,7 @@ def test_a_resumed_run_equals_an_unbroken_one(folder, monkeypatch):
 
     def final_state(output):
         with pytest.raises(Stop) as stop:
-            run.train(recipe, folder / output, "cpu")
+            run.train(recipe, tmp_path / output, "cpu", threads=1)
         return stop.value.args[0]
 
     def dying_loss(*arguments, loss=loop.joint_loss, steps=iter(range(5))):  # noqa: B008
@@ -130,21 +131,22 @@ def test_a_resumed_run_equals_an_unbroken_one(folder, monkeypatch):
             raise KeyboardInterrupt
         return loss(*arguments)
 
-    recipe = tiny_recipe(folder, epochs=3, average=0.5, consistency=0.5, evaluations=2)
+    recipe = tiny_recipe(folder, rank, precision=precision, epochs=3, average=0.5, consistency=0.5, evaluations=2)
     recipe.augment = Augment(0.5, 0.5, ["PER"])
     monkeypatch.setattr(run, "export_bundle", stop_instead_of_exporting)
+    monkeypatch.setattr(run, "save_deltas", stop_instead_of_exporting)
     monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
     unbroken = final_state("unbroken")
     with monkeypatch.context() as patch:
         patch.setattr(loop, "joint_loss", dying_loss)
         with pytest.raises(KeyboardInterrupt):
-            run.train(recipe, folder / "broken", "cpu")
-    assert (folder / "broken/checkpoint.safetensors").exists()
+            run.train(recipe, tmp_path / "broken", "cpu", threads=1)
+    assert (tmp_path / "broken/checkpoint.safetensors").exists()
     torch.testing.assert_close(final_state("broken"), unbroken, rtol=0, atol=0)
 
     recipe.seed += 1
     with pytest.raises(ArieError, match="another recipe"):
-        run.train(recipe, folder / "broken", "cpu")
+        run.train(recipe, tmp_path / "broken", "cpu", threads=1)
 
 
 @pytest.mark.parametrize("device", ["cpu", "cuda"])

@@ -53,6 +53,7 @@ def _consistent(edges: list[tuple[int, int, str]]) -> list[tuple[int, int, str]]
         if label == SAME_AS:
             root = target
             while root in roots:
+                roots[root] = roots.get(roots[root], roots[root])  # shortens long chains
                 root = roots[root]
             if source in roots or root == source:
                 continue

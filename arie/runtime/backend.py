@@ -1,5 +1,6 @@
 """What a back end does, and the choice of one."""
 
+import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -36,7 +37,8 @@ def resolve_device(device: str) -> str:
     if not re.fullmatch(r"auto|cpu|cuda(:\d+)?", device):
         raise ModelError(f"unknown device {device!r}; use auto, cpu, cuda or cuda:N")
     has_driver = Path("/dev/nvidiactl").exists() or Path("/dev/dxg").exists()  # the latter under WSL
-    if device == "cpu" or (device == "auto" and not has_driver):
+    hidden = os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1")
+    if device == "cpu" or (device == "auto" and (hidden or not has_driver)):
         return "cpu"
     import torch
 

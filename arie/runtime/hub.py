@@ -1,6 +1,7 @@
 """The Hugging Face hub, and arie's own cache."""
 
 import os
+import sys
 from pathlib import Path
 
 from arie.errors import ModelError, first_line
@@ -18,7 +19,10 @@ def _download(
 ) -> Path:
     import httpx2
     from huggingface_hub import snapshot_download
+    from huggingface_hub.utils import disable_progress_bars
 
+    if not sys.stderr.isatty():
+        disable_progress_bars()
     try:
         return Path(snapshot_download(name, revision=revision, allow_patterns=patterns, local_dir=folder))
     except (OSError, ValueError, httpx2.HTTPError) as error:

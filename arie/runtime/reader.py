@@ -47,7 +47,8 @@ class WindowReader:
 
     def label_id(self, node: Record) -> int | None:
         """None for a node of a type that the schema does not know, which gets no edges."""
-        return self.label_ids.get((node["role"], best_label(node["scores"]) or ""))
+        role, label = node["role"], best_label(node["scores"]) or ""
+        return self.label_ids.get((role, label), self.label_ids.get((role, label.partition("/")[0])))
 
     def read(self, windows: Sequence[Window], given: Sequence[list[Record]] | None = None) -> list[Reading]:
         """Find each window's nodes, unless they are `given` (in text order), then their edges."""

@@ -66,8 +66,6 @@ def evaluate(
         for item in items:
             if unseen and not (item.problem or is_failed(item.record)):
                 unseen.difference_update(label_names(item.record, settings))
-            if item.problem:  # a remedy that only filters have
-                item.problem = item.problem.removesuffix(", or use --from text")
             item.raw = ""  # only filters need it, and the gold's items are kept
             yield item
 

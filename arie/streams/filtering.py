@@ -41,8 +41,14 @@ def process(step: Step, batch: list[Item], keep_errors: bool) -> Outcome:
     except ArieError as error:
         stop = str(error)  # the records before it are still owed
     step.run([item.record for item in accepted if not (item.problem or is_failed(item.record))])
+    lines = []
+    try:
+        for item in accepted:
+            lines.append(_line(item, keep_errors))
+    except ArieError as error:
+        stop = str(error)
     failures = sum(item.problem is not None for item in accepted)
-    return Outcome(b"".join(map(_line, accepted)), len(accepted), failures, stop)
+    return Outcome(b"".join(lines), len(lines), failures, stop)
 
 
 def _prepare(step: Step, item: Item, keep_errors: bool) -> None:
@@ -57,8 +63,14 @@ def _prepare(step: Step, item: Item, keep_errors: bool) -> None:
         raise ArieError(f"{item.place}: {item.problem}")
 
 
-def _line(item: Item) -> bytes:
-    return dump_json(_failure(item) if item.problem else item.record)
+def _line(item: Item, keep_errors: bool) -> bytes:
+    try:
+        return dump_json(_failure(item) if item.problem else item.record)
+    except RecordError as error:
+        item.problem = str(error)
+        if not keep_errors:
+            raise ArieError(f"{item.place}: {error}") from None
+        return dump_json(_failure(item))
 
 
 def _failure(item: Item) -> Record:

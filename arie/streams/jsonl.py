@@ -46,10 +46,13 @@ def _explain(error: orjson.JSONDecodeError) -> str:
         return f"{word[1]} is not JSON; write null instead (in pandas, use to_json with lines=True)"
     if "surrogate" in error.msg:
         return "half of a surrogate pair, as a cut emoji leaves; remove that \\u escape"
-    return f"{error.msg}; write one whole object on each line, or use --from text"
+    return f"{error.msg}; check its quotes and brackets, and that each record is on one line"
 
 
 def dump_json(value: Any) -> bytes:
     """With the closing newline."""
     options = orjson.OPT_APPEND_NEWLINE | orjson.OPT_PASSTHROUGH_SUBCLASS
-    return orjson.dumps(value, default=_fragment, option=options)
+    try:
+        return orjson.dumps(value, default=_fragment, option=options)
+    except orjson.JSONEncodeError as error:  # orjson reads deeper nesting than it writes
+        raise RecordError(f"cannot be written as JSON ({error}); nest its values less deeply") from None

@@ -50,6 +50,9 @@ def _read_gold(paths: list[str]) -> list[Record]:
     for record in records:
         if is_failed(record):
             raise ArieError(f"the record {record.get('id')!r} is an error, not gold; remove it")
+        for item in (item for key in ("entities", "relations", "events") for item in record.get(key, ())):
+            if "/" in item["type"]:
+                raise ArieError(f'{record["id"]}: the type {item["type"]} has a /; put what follows it in "subtype"')
     if not any("entities" in record or "events" in record for record in records):
         raise ArieError(f'{paths[0]}: no record has "entities" or "events"; training needs gold')
     return records

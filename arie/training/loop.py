@@ -175,14 +175,12 @@ class Trainer:
     def _choose_precision(self) -> str:
         precision, on_gpu = self.options.precision, self.network.device.type == "cuda"
         if precision == "auto":
-            capabilities = torch.cpu.get_capabilities()
-            native = (
-                torch.cuda.is_bf16_supported()
-                if on_gpu
-                else any(capabilities.get(name) for name in ("avx512_bf16", "amx_bf16"))
-            )
-            int8_helps = self.config.base.rank and not on_gpu and capabilities.get("avx2")
-            precision = "bf16" if native else "int8" if int8_helps else "fp32"
+            if on_gpu:
+                precision = "bf16" if torch.cuda.is_bf16_supported() else "fp32"
+            elif (has := torch.cpu.get_capabilities()).get("avx512_bf16") or has.get("amx_bf16"):
+                precision = "bf16"
+            else:
+                precision = "int8" if self.config.base.rank and has.get("avx2") else "fp32"
         if precision == "int8":
             if on_gpu or not self.config.base.rank:
                 raise ArieError('precision = "int8" is for low-rank deltas on a CPU; use "auto"')

@@ -9,7 +9,7 @@ import torch
 from arie.errors import ArieError
 from arie.records import Record
 from arie.runtime.backend import resolve_device
-from arie.runtime.config import CONFIG_FILE, ModelConfig
+from arie.runtime.config import ModelConfig
 from arie.runtime.cores import default_threads
 from arie.runtime.loading import Bundle
 from arie.streams.jsonl import dump_json
@@ -29,10 +29,11 @@ REPORT_FILE = "report.json"
 def train(recipe: Recipe, output: Path, device: str = "auto", threads: int | None = None) -> list[Record]:
     """Train into `output`, going on from its checkpoint if it has one. Gives the export's dev scores."""
     recipe.check()
-    if (output / CONFIG_FILE).exists() and not (output / CHECKPOINT_FILE).exists():
-        raise ArieError(f"{output}: a model is already there; delete it, or choose another --output")
+    in_the_way = [path for path in output.glob("*") if path.suffix in (".json", ".onnx", ".safetensors")]
+    if in_the_way and not (output / CHECKPOINT_FILE).exists():
+        raise ArieError(f"{output}: {min(in_the_way).name} is already there; choose an empty --output")
     device = resolve_device(device)
-    torch.set_num_threads(threads or default_threads())
+    torch.set_num_threads(threads or min(torch.get_num_threads(), default_threads()))
     init = Bundle(recipe.init) if recipe.init else None
     corpora = [
         Corpus.read(data, recipe.seed, init.config.heads[ancestor(init, data.name)] if init else None)

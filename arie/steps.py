@@ -62,7 +62,7 @@ class TagNodes(Step):
 
     def __init__(self, bundle: Bundle, schema: str | None = None) -> None:
         self.bundle, self.schema = bundle, bundle.config.head_name(schema)
-        self.model = bundle.model
+        self.model = bundle.tagger
         self.batch_characters = self.model.batch_characters
 
     def prepare(self, record: Record) -> None:
@@ -118,7 +118,7 @@ class ClassifyEdges(Step):
             else:
                 waiting[bundle, schema].append(record)
         for (bundle, schema), group in waiting.items():
-            for record, edges in zip(group, bundle.model.find_edges(group, schema), strict=True):
+            for record, edges in zip(group, bundle.tagger.find_edges(group, schema), strict=True):
                 record["edges"] = edges
 
 

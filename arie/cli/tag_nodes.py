@@ -13,7 +13,8 @@ def command(model: str, schema: str | None, device: str, threads: int | None) ->
     """Find entity and trigger spans, with a score for each label.
 
     Needs "tokens"; adds "nodes", and stamps the model and schema for the steps that follow.
-    Earlier results in the record are discarded.
+    Earlier results in the record are discarded. The model may be neural, or a hybrid of rules and
+    a word classifier that `arie train` wrote.
 
     \b
     Example:

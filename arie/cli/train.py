@@ -4,6 +4,9 @@ from pathlib import Path
 import click
 
 from arie.cli import options
+from arie.hybrid.recipe import CLASSIFIERS, HybridRecipe
+from arie.records import Record
+from arie.runtime.loading import Bundle
 from arie.streams.jsonl import dump_json
 from arie.training.recipe import Data, Recipe
 
@@ -24,6 +27,11 @@ from arie.training.recipe import Data, Recipe
 )
 @click.option("--init", metavar="MODEL", help="Start from this model: a shipped name, a folder or a hub id.")
 @click.option("--encoder", metavar="NAME", help="Start from this Hugging Face encoder.")
+@click.option(
+    "--classifier",
+    type=click.Choice(CLASSIFIERS),
+    help="Train a hybrid of the rules and this word classifier, in place of a neural model.",
+)
 @click.option(
     "--dev",
     multiple=True,
@@ -47,6 +55,7 @@ def command(
     recipe_file: str | None,
     init: str | None,
     encoder: str | None,
+    classifier: str | None,
     dev: tuple[str, ...],
     schema: str | None,
     epochs: float | None,
@@ -58,31 +67,57 @@ def command(
 
     FILES are JSONL records, a TOML recipe, or both; options override the recipe. Writes an int8
     bundle, and prints its scores on dev. After a kill, the same command goes on from the last
-    checkpoint.
+    checkpoint. With --classifier, or a recipe that has a [hybrid] table, it trains a hybrid, which
+    finds entities only.
 
     \b
     Example:
       arie train gold.jsonl --init fast --output my-model
       arie extract --model my-model news.txt
+      arie train gold.jsonl --classifier svm --output my-hybrid
     """
     recipes = [
         name for name in (*files, recipe_file) if name and (name == recipe_file or name.endswith(".toml"))
     ]
     if len(recipes) > 1:
         raise click.UsageError("give one recipe")
-    recipe = Recipe.read(Path(recipes[0])) if recipes else Recipe()
-    recipe.data = recipe.data or [Data()]
+    recipe: Recipe | HybridRecipe = HybridRecipe() if classifier else Recipe()
+    if recipes:
+        recipe = HybridRecipe.read(Path(recipes[0])) or Recipe.read(Path(recipes[0]))
+    recipe.data = recipe.data or [Data("hybrid") if isinstance(recipe, HybridRecipe) else Data()]
     data = recipe.data[0]
     data.train = [name for name in files if name not in recipes] or data.train
     data.dev, data.schema = list(dev) or data.dev, schema or data.schema
-    if init or encoder:
-        recipe.init, recipe.encoder.name = init or "", encoder or ""
-        recipe.encoder.revision = "main"
-    recipe.optimizer.epochs = epochs or recipe.optimizer.epochs
     recipe.seed = recipe.seed if seed is None else seed
-    recipe.check()
+    if isinstance(recipe, HybridRecipe):
+        if init or encoder or epochs:
+            raise click.UsageError("--init, --encoder and --epochs are for neural models, not for a hybrid")
+        rows = _train_hybrid(recipe, classifier, output)
+    elif classifier:
+        raise click.UsageError("--classifier needs a recipe with a [hybrid] table, or none")
+    else:
+        if init or encoder:
+            recipe.init, recipe.encoder.name = init or "", encoder or ""
+            recipe.encoder.revision = "main"
+        recipe.optimizer.epochs = epochs or recipe.optimizer.epochs
+        rows = _train_neural(recipe, output, device, threads)
+    sys.stdout.buffer.writelines(map(dump_json, rows))
+
+
+def _train_neural(recipe: Recipe, output: Path, device: str, threads: int | None) -> list[Record]:
+    recipe.check()  # before torch is imported, which takes seconds
+    if recipe.init:
+        Bundle(recipe.init).require_encoder()
 
     from arie.training.run import train
 
-    for row in train(recipe, output, device, threads):
-        sys.stdout.buffer.write(dump_json(row))
+    return train(recipe, output, device, threads)
+
+
+def _train_hybrid(recipe: HybridRecipe, classifier: str | None, output: Path) -> list[Record]:
+    recipe.hybrid.classifier = classifier or recipe.hybrid.classifier
+    recipe.check()
+
+    from arie.hybrid.training import train
+
+    return train(recipe, output, lambda text: click.echo(f"arie: {text}", err=True))

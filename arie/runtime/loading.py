@@ -4,10 +4,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from arie.errors import ModelError
+from arie.hybrid.config import HybridConfig, read_config
 from arie.runtime.bundles import fingerprint, locate, stamp_name, verify
-from arie.runtime.config import DELTAS_FILE, TOKENIZER_FILE, ModelConfig
+from arie.runtime.config import DELTAS_FILE, TOKENIZER_FILE
 
 if TYPE_CHECKING:
+    from arie.hybrid.model import Hybrid
     from arie.runtime.model import Model
     from arie.text.subwords import SubwordSplitter
 
@@ -16,13 +19,21 @@ class Bundle:
     def __init__(self, name: str, device: str = "auto", threads: int | None = None) -> None:
         self.source = locate(name)
         self.name = stamp_name(name)
-        self.config = ModelConfig.read(self.source)
+        self.config = read_config(self.source)
         self.fingerprint = fingerprint(self.config)
         self.device, self.threads = device, threads
 
     @property
     def is_deltas(self) -> bool:
         return DELTAS_FILE in self.config.checksums
+
+    @property
+    def is_hybrid(self) -> bool:
+        return isinstance(self.config, HybridConfig)
+
+    def require_encoder(self) -> None:
+        if self.is_hybrid:
+            raise ModelError(f"{self.source}: a hybrid model has no encoder or subwords; name a neural one")
 
     @cached_property
     def verified_source(self) -> Path:
@@ -44,7 +55,17 @@ class Bundle:
 
         from arie.text.subwords import SubwordSplitter
 
+        self.require_encoder()
         return SubwordSplitter(Tokenizer.from_file(str(self.verified_source / TOKENIZER_FILE)))
+
+    @cached_property
+    def tagger(self) -> "Model | Hybrid":
+        """What finds the nodes and edges."""
+        if not self.is_hybrid:
+            return self.model
+        from arie.hybrid.model import Hybrid
+
+        return Hybrid.load(self.verified_source)
 
     @cached_property
     def model(self) -> "Model":

@@ -1,4 +1,4 @@
-"""Score the rules on the value types: python evaluate.py DATA [dev test written wojood].
+"""Score the rules on the value types: python evaluate.py DATA [dev dev2 dev2-written test written wojood].
 
 A span is right if its offsets and type are. A value is right if it equals the label's in every
 key, where having none is a value too. `--records SET` prints a set as records, with its text.

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from arie.rules.automaton import Automaton, State
 from arie.rules.grammar import Grammar, Rule
 from arie.rules.lexicon import MAX_WORDS, Path, Reading, Symbol
+from arie.rules.ranges import is_false_range
 from arie.values import Value, value_of
 from arie.values.spelling import UNIT
 
@@ -173,6 +174,9 @@ class RuleSet:
         for *_, start, number, first, last in sorted(candidates):
             rule = self.rules[number]
             if 1 in taken[first:last] or forbidden.get((rule.type, rule.own, first), 0) >= last:
+                continue
+            before = line.words[first - 1].key if first else ""
+            if not rule.own and is_false_range(rule.type, before, [w.key for w in line.words[first:last]]):
                 continue
             end = places[last - 1].end()
             value = value_of(rule.type, text[start:end])

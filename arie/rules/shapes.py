@@ -17,6 +17,7 @@ _OF_DIGITS = {
     "recent-year": r"1[5-9]\d\d|20\d\d",
     "long-digits": r"\d{5,15}",
     "mobile": r"0[15-7]\d{8,9}",
+    "dotted-phone": r"0\d(?:\.\d\d){4}|0\d{1,3}\.\d{3,4}\.\d{4}",
     "bookland": r"97[89]\d{10}",
     "international": r"00[1-9]\d*",
     "clock": CLOCK,
@@ -26,6 +27,7 @@ _OF_DIGITS = {
 _OF_LETTERS = {
     "word": "[ء-ي]{2,}",
     "definite": "ال[ء-ي]{2,}",
+    "indefinite": "(?![وفبلك]|ال)[ء-ي]{3,}",
     "for": "لل[ء-ي]{3,}",
     "nisba": "[ء-ي]{3,}ي",
     "feminine": "[ء-ي]{2,}(?:ة|ات)",

@@ -17,6 +17,7 @@ _VAGUE = {
     for plural in "الاف الوف ملايين مليارات بلايين ملايير تريليونات".split()
     for article in ("", "ال")
 }
+_SIGNS = frozenset("$€£¥₪₹")
 _BELOW_ZERO = ["تحت", "الصفر"]
 _FILS_IN_A_UNIT = {"دينار": 1000, "دنانير": 1000, "درهم": 100, "دراهم": 100, "ريال": 100}
 
@@ -70,7 +71,9 @@ def currencies() -> dict[Phrase, Noun]:
 
 def read_money(text: str) -> Value | None:
     words = [word for word in split_conjunctions(keys_of(text)) if word not in ("(", ")")]
-    main = _split(words, currencies())
+    # €4 مليون يورو names its currency twice.
+    unsigned = [word for word in words if word not in _SIGNS]
+    main = ("us" not in words and _split(unsigned, currencies())) or _split(words, currencies())
     coins = _split(main.after if main else words, nouns("coins"))
     if not main:
         return _coins_alone(coins) if coins else _value(_signed(words))

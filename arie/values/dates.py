@@ -20,10 +20,11 @@ class _Item(NamedTuple):
 
 
 _FILLERS = """يوم اليوم يومي ليله امس غد غدا صباح مساء شهر شهري من في ال بين الفتره الموافق الموافقه
-    المصادف تاريخ موسم هذا هذه نفسه ذاته نفس ( ) ، , . = ل " """.split()
+    المصادف الواقع الجامعي الدراسي المالي الماليه الدراسيه الجامعيه تشرين كانون
+    تاريخ موسم هذا هذه نفسه ذاته نفس ( ) ، , . = ل " """.split()
 _NUMERIC_DATE = re.compile(NUMERIC_DATE)
 _ONE_DATE = re.compile(
-    """ Y? (?P<digits>X) (?P<era3>E)?
+    """ L? Y? (?P<digits>X) (?P<era3>E)?
       | (?P<month2>M) (?P<day2>N) (?P<year2>N)
       | (?: (?P<day>N)? (?P<month>[MH]) L? (?:Y?L|Y(?!N))? )? Y? (?P<year>N)? (?P<era>E)? L?
     """,
@@ -87,11 +88,23 @@ def _tidied(words: list[str]) -> list[_Item]:
             items.pop()
         elif item.kind not in "_P" and not (item.kind == "M" and items[-1:] == [item]):
             items.append(item)
+    while items and items[0].kind == "R":  # what is left of ربيع وصيف
+        items.pop(0)
     return items
 
 
 def read_date(text: str) -> Value | None:
     items = _tidied(split_conjunctions(keys_of(text)))
+    kinds = "".join(item.kind for item in items)
+    mixed = re.fullmatch("([NRH]*H)Y?(N)E?", kinds)
+    if mixed and (year := items[mixed.start(2)].value) > LAST_HIJRI_YEAR and items[-1].value != "hijri":
+        # رمضان 2012: each part is certain in its own calendar.
+        hijri, common = _read(items[: mixed.end(1)], text), as_value(Day(year, None, None, "common"))
+        return common | hijri if common and hijri else None
+    return _read(items, text)
+
+
+def _read(items: list[_Item], text: str) -> Value | None:
     kinds = "".join(item.kind for item in items)
     if spaced := re.fullmatch("Y?(N/N/N)E?", kinds):
         start, end = spaced.span(1)
@@ -100,6 +113,8 @@ def read_date(text: str) -> Value | None:
         year, month = items[0].value, items[2].value
         # 2010-11 is as likely a season as a November.
         return None if month == (year + 1) % 100 else as_value(Day(year, month, None, "common"))
+    elif kinds == "NYE":  # 7000 عام قبل الميلاد
+        del items[1]
     elif kinds == "N/N":
         first, second = items[0].value, items[2].value
         if 1 <= first <= 12 and second > LAST_HIJRI_YEAR:
@@ -153,8 +168,8 @@ def _day(found: dict[str, _Item], relative: bool) -> Day | None:
         own = "hijri" if found["month"].kind == "H" else "common"
         if era and (era == "hijri") != (own == "hijri"):
             return None
-        if own == "hijri" and year and year > LAST_HIJRI_YEAR:  # رمضان 2019
-            return Day(None, month, day, own)
+        if own == "hijri" and year and year > LAST_HIJRI_YEAR:  # not a Hijri year
+            return None
         # مارس 12 could be a day or a year, and 12 مارس 19 could be in any century.
         if not era and year and year < 100:
             year = None
@@ -186,6 +201,8 @@ def _range(first: Day, last: Day) -> Value | None:
         first = last._replace(day=first.year)
     elif first.month and last.month and first.year is None and last.year:
         first = first._replace(year=last.year - (first.month > last.month), era=last.era)
+    elif first.year and last.year and not first.month and 31 < first.year < 100 < LAST_HIJRI_YEAR < last.year:
+        first = first._replace(year=last.year - (last.year - first.year) % 100)  # 69/1970
     elif (
         first.year and last.year and not last.month and last.year < 100 <= first.year and last.era != "before"
     ):

@@ -10,13 +10,19 @@ from arie.values.tables import table
 
 def read_phone(text: str) -> Value | None:
     """Only a number with its country code is certain."""
-    written = plain(text).replace("(0)", "")
-    digits = re.sub(r"\D", "", written)
+    written = " ".join(map(plain, text.split())).replace("(0)", " ")
+    groups = re.findall(r"\d+", written)
+    digits = "".join(groups)
     # In right-to-left text the plus is often typed last, so that it shows on the left.
     if "+" not in written and not digits.startswith("00"):
         return None
     import phonenumbers
 
+    codes = (
+        {str(code) for code in phonenumbers.COUNTRY_CODE_TO_REGION_CODE} if written.endswith("+") else set()
+    )
+    if groups and groups[-1] in codes and groups[0] not in codes:  # the groups were typed last to first too
+        digits = "".join(reversed(groups))
     try:
         number = phonenumbers.parse("+" + digits.removeprefix("00"))
     except phonenumbers.NumberParseException:
@@ -35,7 +41,10 @@ def read_isbn(text: str) -> Value | None:
 
 
 def read_file(text: str) -> Value | None:
-    name, _, extension = plain(text).lower().rpartition(".")
+    name, _, extension = plain(text).rpartition(".")
+    if len(extension) == 1 and (extension.isupper() or len(name.rpartition(".")[2]) < 2):  # B.C, a.h
+        return None
+    extension = extension.lower()
     return {"extension": extension} if name and extension in extensions() else None
 
 

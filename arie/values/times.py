@@ -9,7 +9,9 @@ from arie.values.spelling import keys_of
 from arie.values.tables import longest, table
 
 _DIGITAL = re.compile(r"(\d\d?)[:.,،٫]?(\d\d)(?::(\d\d))?")
-_LEAD = frozenset("الساعه لساعه ساعه تمام في عند س".split())
+_LEAD = frozenset("الساعه لساعه ساعه تمام في عند س ال".split())
+_MIDDLES = {"الليل": "00:00", "ليل": "00:00", "ليله": "00:00", "النهار": "12:00", "نهار": "12:00"}
+_OF_AN_HOUR = frozenset(("الربع", "الثلث", "النصف"))
 _MINUTE = frozenset("دقيقه دقاءق الدقيقه ودقيقه".split())
 _TWO_MINUTES = frozenset("دقيقتان دقيقتين ودقيقتان ودقيقتين".split())
 _LESS = ("الا", "غير")
@@ -19,9 +21,11 @@ _DURATIONS = frozenset("ساعه ساعات ساعتين الساعات ليال
 
 def read_time(text: str) -> Value | None:
     words = split_conjunctions(keys_of(text))
-    if words in (["منتصف", "الليل"], ["منتصف", "النهار"]):
-        return {"iso": "00:00" if words[1] == "الليل" else "12:00"}
-    cued = bool(_LEAD.intersection(words[:3])) or "بتوقيت" in words
+    if len(words) == 2 and words[0] == "منتصف" and words[1] in _MIDDLES:
+        return {"iso": _MIDDLES[words[1]]}
+    if words[1:2] == ["الساعه"] and (words[0],) in table("day parts"):  # الصبح الساعة 3
+        words = words[1:] + words[:1]
+    cued = bool(_LEAD.intersection(words[:3]) or _OF_AN_HOUR.intersection(words)) or "بتوقيت" in words
     while words and words[0] in _LEAD:
         words.pop(0)
     end = next((at for at, word in enumerate(words) if not _is_on_the_dial(word)), len(words))

@@ -1,4 +1,6 @@
-"""Score the rules on the value types: python evaluate.py DATA [dev dev2 dev2-written test written wojood].
+"""Score the rules on the value types: python evaluate.py DATA [SET... wojood].
+
+A set is a .jsonl file beside this one; by default all are scored.
 
 A span is right if its offsets and type are. A value is right if it equals the label's in every
 key, where having none is a value too. `--records SET` prints a set as records, with its text.
@@ -43,7 +45,7 @@ def report(name: str, records: list[Record]) -> None:
         gold, found, spans, values = (counts[type, column] for column in ("gold", "found", "spans", "values"))
         if gold:
             scores = f"F1 {200 * spans / (gold + found):5.1f}  values {100 * values / max(spans, 1):5.1f}"
-            print(f"{name:8} {type:9} gold {gold:4}  found {found:4}  right {spans:4}  {scores}")
+            print(f"{name:12} {type:9} gold {gold:4}  found {found:4}  right {spans:4}  {scores}")
 
 
 def wojood_dates(path: Path) -> Iterator[tuple[str, set[tuple[int, int]]]]:
@@ -77,7 +79,7 @@ def main(data: Path, *names: str) -> None:
     if names[:1] == ("--records",):
         sys.stdout.buffer.writelines(map(dump_json, labelled(data, names[1])))
         return
-    for name in names or ("test", "written", "wojood"):
+    for name in names or (*sorted(path.stem for path in HERE.glob("*.jsonl")), "wojood"):
         if name == "wojood":
             report_wojood(data)
         else:

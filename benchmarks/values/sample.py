@@ -1,8 +1,8 @@
-"""Draw the clauses of the value types' dev and test sets: python sample.py DATA dev|dev2|test.
+"""Draw clauses to label, as records with no entities: python sample.py DATA [SET].
 
 The cues are broader than the rules and share no code with them, so that misses and false alarms
-can both show. Even-numbered documents go to dev and odd-numbered ones to dev2. Test is drawn from
-the odd-numbered documents that neither uses.
+can both show. Each clause is from a document of its own, which no labelled set here uses. SET, test
+by default, is the one being drawn: its own labels are ignored, so that the draw can be repeated.
 """
 
 import json
@@ -15,7 +15,7 @@ from itertools import product
 from pathlib import Path
 
 HERE = Path(__file__).parent
-TEST_ROUNDS = (1.2, 0.2)  # test goes through the strata twice, taking these multiples of their counts
+ROUNDS = (1.2, 0.2)  # the strata are gone through twice, taking these multiples of their counts
 CORPORA = ("sanad", "wikipedia-ar")
 CLAUSE = re.compile(r"(?:[^.،؛!؟\n]|[.،](?=\S))+")
 BROKEN_DECIMAL = re.compile(r"\d [.,،] ?\d|\d[.,،] \d")  # SANAD's "25 .0%", whose value is lost
@@ -54,35 +54,40 @@ def documents(data: Path) -> Iterator[tuple[str, str]]:
                     yield f"{corpus}:{name}", stream.read().decode()
 
 
-def dev_documents() -> set[str]:
+def used_documents(but: str) -> set[str]:
     return {
         json.loads(line)["id"].rsplit(":", 2)[0]
-        for name in ("dev", "dev2")
-        for line in (HERE / f"{name}.jsonl").read_bytes().splitlines()
+        for path in HERE.glob("*.jsonl")
+        if path.stem != but
+        for line in path.read_bytes().splitlines()
     }
 
 
-def main(data: Path, split: str) -> None:
-    used, rounds = (dev_documents(), TEST_ROUNDS) if split == "test" else (set(), (1.0,))
+def main(data: Path, split: str = "test") -> None:
+    used = used_documents(but=split)
     clauses = [
         (name, *clause.span(), clause[0])
         for name, text in documents(data)
-        if name[-1].isdigit() and int(name[-1]) % 2 == (split != "dev") and name not in used
+        if name[-1].isdigit() and name not in used
         for clause in CLAUSE.finditer(text)
         if 4 <= clause[0].count(" ") <= 18
         and not BROKEN_DECIMAL.search(text, max(0, clause.start() - 3), clause.end() + 3)
     ]
     random.Random(1).shuffle(clauses)
     taken = set()
-    for scale, (cue, count) in product(rounds, STRATA.values()):
+    for scale, (cue, count) in product(ROUNDS, STRATA.values()):
         count = round(count * scale)
         search = re.compile(cue).search
         for name, start, end, text in clauses:
             if count and name not in taken and search(text):
                 taken.add(name)
                 count -= 1
-                print(name, start, end, sep="\t")
+                print(
+                    json.dumps(
+                        {"id": f"{name}:{start}:{end}", "text": text, "entities": []}, ensure_ascii=False
+                    )
+                )
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), sys.argv[2])
+    main(Path(sys.argv[1]), *sys.argv[2:3])

@@ -15,7 +15,8 @@ from arie.hybrid.features import RULE_FAMILIES, THESIS_FAMILIES
 from arie.hybrid.folds import cross_validate
 from arie.hybrid.gold import Example, examples_of, keeping_types, rule_runs
 from arie.hybrid.recipe import HybridRecipe, Settings
-from arie.hybrid.tags import TagSet
+from arie.hybrid.sentences import Observer
+from arie.hybrid.tags import TagSet, labels_of
 from arie.hybrid.training import fit_hybrid, observer_for, tabulate
 from arie.records import Record
 from arie.rules import rule_matches
@@ -139,6 +140,21 @@ def folds() -> None:
         show(title, cross_validate(rows, wanted, tags, settings, run.recipe.seed))
 
 
+def consistency() -> None:
+    """F1 between the gold labels of one word's successive occurrences with the same words on both sides."""
+    run, last = names(), {}
+    counts = {type: np.zeros(3, int) for type in run.types}
+    for example in examples_of(run.gold("anercorp.train"), Observer(None)):
+        length = len(example.sentence.spans)
+        words = example.sentence.column("word", -1, length + 1)
+        for at, label in enumerate(labels_of(example.runs(run.types), length)):
+            if before := last.get(context := tuple(words[at : at + 3])):
+                for type in counts.keys() & {before, label}:
+                    counts[type] += (before == type, label == type, before == label)
+            last[context] = label
+    print(*(f"{type} {measures(own)[2]:.1f} of {own[0]}" for type, own in counts.items()), sep="   ")
+
+
 def test() -> None:
     run, gold = names(), names().gold("anercorp.test")
     run.show("rules alone", gold, run.whole_word_rules)
@@ -147,7 +163,8 @@ def test() -> None:
         run.show(f"hybrid, {title}", gold, run.fitted(settings))
 
 
-def values(sets: Iterable[str] = ("values.test", "wojood.test")) -> None:
+def values() -> None:
+    """On the test sets of the value types."""
     run = Experiment("hybrid-values")
 
     def rules(record: Record) -> list[Record]:
@@ -160,7 +177,9 @@ def values(sets: Iterable[str] = ("values.test", "wojood.test")) -> None:
         "hybrid, the thesis's tree": run.fitted(thesis()),
         "hybrid": run.fitted(run.settings),
     }
-    for name in sets:
+    for name in sorted(
+        path.stem for kind in ("values", "wojood") for path in DATA.glob(f"{kind}.test*.jsonl")
+    ):
         for title, system in systems.items():
             run.show(f"{name}: {title}", run.gold(name), system)
 
@@ -174,8 +193,8 @@ def speed() -> None:
         print(f"{title}: {words / (time.perf_counter() - start):.0f} words a second")
 
 
-FIGURES = {f.__name__: f for f in (classifiers, features, patterns, derived, folds, test, values, speed)}
+FIGURES = (classifiers, features, patterns, derived, folds, consistency, test, values, speed)
 
 if __name__ == "__main__":
-    for figure in sys.argv[1:]:
-        FIGURES[figure]()
+    for name in sys.argv[1:]:
+        {figure.__name__: figure for figure in FIGURES}[name]()

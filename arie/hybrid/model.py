@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import orjson
+from numpy.typing import NDArray
 from safetensors.numpy import load_file, save
 
 from arie.hybrid.analysis import load_analyser
@@ -68,7 +70,8 @@ class Hybrid:
 
     def save(self, folder: Path) -> None:
         """What is not an array goes in as JSON, so that one checksum covers all that decides a result."""
-        arrays, groups = {}, {}
+        arrays: dict[str, NDArray[Any]] = {}
+        groups = {}
         for name, group in self.groups.items():
             classifier, kept = group.classifier.compacted()
             own = vars(classifier) | {"moves": group.moves}

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 from arie.errors import ArieError
 
 if TYPE_CHECKING:
-    from arie.api import Extractor, decode, load, segment, tokenize
+    from arie.api import Extractor, decode, link, load, score, segment, tag_rules, tokenize
 
 __version__ = "0.1.0"
-__all__ = ["ArieError", "Extractor", "decode", "load", "segment", "tokenize"]
+__all__ = ["ArieError", "Extractor", "decode", "link", "load", "score", "segment", "tag_rules", "tokenize"]
 
 
 def __getattr__(name: str) -> Any:

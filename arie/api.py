@@ -1,13 +1,14 @@
 """The Python interface: the commands' steps, on strings and dicts."""
 
 import os
-from collections.abc import Iterable, Iterator
-from copy import copy
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
 
 from arie.errors import RecordError
 from arie.records import Record, check_record, is_failed
 from arie.runtime.bundles import DEFAULT_MODEL
 from arie.runtime.loading import Bundle
+from arie.scoring.api import score as score
 from arie.steps import ClassifyEdges, Decode, Segment, Step, TagNodes, Tokenize, extraction
 from arie.streams.batches import weight
 
@@ -43,7 +44,7 @@ def _as_record(document: str | Record, default_id: str) -> Record:
     if not isinstance(document, str | dict):
         raise RecordError(f'a {type(document).__name__}; give a string, or a dict with "text"')
     fields = {"text": document} if isinstance(document, str) else document
-    record = dict(fields) if "id" in fields else {"id": default_id, **fields}
+    record: Record = dict(fields) if "id" in fields else {"id": default_id, **fields}
     if is_failed(record):
         return record
     check_record(record)
@@ -51,8 +52,11 @@ def _as_record(document: str | Record, default_id: str) -> Record:
         record["text"].encode()
     except UnicodeEncodeError:
         raise RecordError("the text holds half of a surrogate pair; remove it") from None
+    # These are what steps change in place.
     if "arie" in record:
-        record["arie"] = copy(record["arie"])  # the one value that steps change in place
+        record["arie"] = dict(record["arie"])
+    for key in record.keys() & {"nodes", "edges", "entities"}:
+        record[key] = [dict(item) for item in record[key]]
     return record
 
 
@@ -74,6 +78,26 @@ def decode(
     strategy: str = "greedy",
 ) -> list[Record]:
     return list(apply(Decode(schema, None, min_score, keep_working, strategy), records))
+
+
+def tag_rules(
+    records: Documents,
+    gazetteers: Sequence[tuple[str, str]] = (),
+    rule_files: Sequence[str] = (),
+    schema: str | None = None,
+    only_missing: bool = False,
+) -> list[Record]:
+    """`gazetteers` are (type, file) pairs."""
+    from arie.rules import load_rules
+    from arie.rules.step import TagRules
+
+    return list(apply(TagRules(load_rules(gazetteers, rule_files), schema, None, only_missing), records))
+
+
+def link(records: Documents, date_key: str | None = "date", default_date: date | None = None) -> list[Record]:
+    from arie.linking.step import Link
+
+    return list(apply(Link(date_key, default_date), records))
 
 
 class Extractor:

@@ -98,7 +98,7 @@ class ClassifyEdges(Step):
         if self.given:
             record["nodes"] = _nodes_from_mentions(record, bundle.config.heads[schema].schema)
         require(record, "nodes")
-        _check_depth(record["nodes"])
+        check_depth(record["nodes"])
         if "tokens" not in record:
             if "sentences" not in record:
                 record["sentences"] = split_sentences(record["text"])
@@ -133,7 +133,7 @@ class Decode(Step):
     ) -> None:
         """`schema` is a name in the model, or a schema file. With none, and no stamp, any label goes."""
         self.schema, self.model, self.min_score, self.keep_working = schema, model, min_score, keep_working
-        self._find_schema = cache(_find_schema)
+        self._find_schema = cache(find_schema)
         if strategy not in STRATEGIES:
             raise ArieError(f"unknown strategy {strategy!r}; choose one of: {', '.join(STRATEGIES)}")
         self.choose = choose_constrained if strategy == "constrained" else choose_greedily
@@ -196,7 +196,7 @@ def _own_tokenizer(bundle: Bundle) -> Tokenize:
     return Tokenize(bundle.config.scheme, cuts_for(bundle.config.scheme, lambda: bundle.splitter.cuts))
 
 
-def _find_schema(model: str | None, name: str | None) -> Schema | None:
+def find_schema(model: str | None, name: str | None) -> Schema | None:
     if name and name.endswith(".json"):
         return Schema.read(Path(name))
     if not (model or name):
@@ -239,7 +239,7 @@ def _check_tokens(record: Record, bundle: Bundle) -> None:
             )
 
 
-def _check_depth(nodes: list[Record]) -> None:
+def check_depth(nodes: list[Record]) -> None:
     """Pairs grow with the square of the nodes in a window, so their number there must be bounded."""
     changes = sorted(change for node in nodes for change in ((node["start"], 1), (node["end"], -1)))
     depth = 0

@@ -40,20 +40,34 @@ def test_decode(shell):
         "text": TEXT,
         "entities": [
             {"id": "e1", "start": 7, "end": 13, "text": "الشرطة", "type": "ORG", "score": 0.95},
-            {"id": "e2", "start": 22, "end": 27, "text": "صحفيا", "type": "PER", "kind": "nominal", "score": 0.6},
+            {
+                "id": "e2",
+                "start": 22,
+                "end": 27,
+                "text": "صحفيا",
+                "type": "PER",
+                "kind": "nominal",
+                "score": 0.6,
+            },
         ],
         "relations": [],
         "events": [
             {
-                "id": "v1", "start": 0, "end": 6, "text": "اعتقلت", "type": "Justice", "subtype": "Arrest-Jail",
-                "realis": "actual", "score": 0.99,
+                "id": "v1",
+                "start": 0,
+                "end": 6,
+                "text": "اعتقلت",
+                "type": "Justice",
+                "subtype": "Arrest-Jail",
+                "realis": "actual",
+                "score": 0.99,
                 "arguments": [
                     {"entity": "e1", "role": "Agent", "score": 0.4},  # the schema bars an ORG as Person
                     {"entity": "e2", "role": "Person", "score": 0.9},
                 ],
             }
         ],
-    }  # fmt: skip
+    }
 
 
 def test_min_score_drops_a_node_with_its_edges(shell):

@@ -157,7 +157,8 @@ def test_a_bad_line_loses_no_earlier_output(shell):
 
 
 def test_the_cpu_needs_no_torch(shell):
-    script = "import arie, sys; arie.load(device='cpu').extract('وصل'); print({'torch', 'transformers'} & set(sys.modules))"
+    script = "import arie, sys; arie.load(device='cpu').extract('وصل')"
+    script += "; print({'torch', 'transformers'} & set(sys.modules))"
     assert shell(f'python -c "{script}"').stdout == b"set()\n"
 
 

@@ -131,7 +131,9 @@ def test_a_resumed_run_equals_an_unbroken_one(folder, tmp_path, monkeypatch, pre
             raise KeyboardInterrupt
         return loss(*arguments)
 
-    recipe = tiny_recipe(folder, rank, precision=precision, epochs=3, average=0.5, consistency=0.5, evaluations=2)
+    recipe = tiny_recipe(
+        folder, rank, precision=precision, epochs=3, average=0.5, consistency=0.5, evaluations=2
+    )
     recipe.augment = Augment(0.5, 0.5, ["PER"])
     monkeypatch.setattr(run, "export_bundle", stop_instead_of_exporting)
     monkeypatch.setattr(run, "save_deltas", stop_instead_of_exporting)

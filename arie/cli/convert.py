@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from arie.cli.filters import _listed, parse_pairs
+from arie.cli.filters import listed_paths, parse_pairs
 from arie.formats.losses import Losses
 from arie.formats.options import FormatOptions
 from arie.formats.parts import FACT_KEYS
@@ -170,7 +170,7 @@ def command(
     options, losses = FormatOptions(reading, keep_errors=on_error == "keep", **settings), Losses()
     if target in ("conll", "wojood") and source != "csv" and options.delimiter not in (None, " ", "\t"):
         raise click.UsageError("CoNLL's --delimiter is a space or tab")
-    paths = [*files, *_listed(files_from)] if files_from else files or [STDIN]
+    paths = [*files, *listed_paths(files_from)] if files_from else files or [STDIN]
     if output and output.is_file() and any(Path(path).exists() and output.samefile(path) for path in paths):
         raise click.UsageError(f"{output} is an input too; name another --output")
     items = read_format(source, paths, options, losses)

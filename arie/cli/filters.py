@@ -108,9 +108,10 @@ def _run(
     **options: Any,
 ) -> None:
     reading = ReadOptions(**{key: options.pop(key) for key in ReadOptions.__dataclass_fields__})
-    paths: Iterable[str] = chain(files, _listed(files_from)) if files_from else files or (STDIN,)
+    paths: Iterable[str] = chain(files, listed_paths(files_from)) if files_from else files or (STDIN,)
     if resume and not output:
         raise click.UsageError("--resume needs --output FILE")
+    write: Callable[[Outcome], None]
     with ExitStack() as stack:
         if output and output != "-":
             from arie.streams.resuming import ResumableFile, describe_run
@@ -154,7 +155,7 @@ def _outcomes(
     )
 
 
-def _listed(path: str) -> Iterator[str]:
+def listed_paths(path: str) -> Iterator[str]:
     with open_text(path, "utf-8-sig") as lines:
         yield from (line.removesuffix("\n") for line in lines if line.strip())
 

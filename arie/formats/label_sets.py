@@ -15,9 +15,9 @@ class LabelSets:
         self.symmetric: set[str] = set()
         self.events: dict[str, set[str]] = defaultdict(set)  # label: its roles
         if schema_name:
-            from arie.steps import _find_schema
+            from arie.steps import find_schema
 
-            schema = _find_schema(None, schema_name)
+            schema = find_schema(None, schema_name)
             assert schema  # since it was named
             self.entities.update(schema.entity_labels)
             self.relations.update(schema.relations)

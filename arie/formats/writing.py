@@ -11,7 +11,7 @@ from arie.formats.options import FormatOptions
 from arie.formats.output import Output, Writer
 from arie.formats.registry import WRITERS, load
 from arie.records import is_failed
-from arie.streams.filtering import _failure
+from arie.streams.filtering import failure_record
 from arie.streams.reading import Item
 
 
@@ -51,7 +51,7 @@ def _write(writer: Writer, item: Item, holds_failures: bool) -> None:
                 raise ArieError(f"{item.place}: {error}") from None
             writer.losses.add("bad records left out")
     elif holds_failures:
-        writer.write(_failure(item) if item.problem else item.record)
+        writer.write(failure_record(item) if item.problem else item.record)
         writer.losses.add("bad records kept as errors", bool(item.problem))
     else:
         writer.losses.add("bad records left out")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from arie.hybrid.sentences import Observer, Sentence
 from arie.hybrid.tags import Mention, Run, runs_of
 from arie.records import Record, label_of
-from arie.rules.step import _ALSO_CALLED
+from arie.rules.step import ALSO_CALLED
 
 
 @dataclass
@@ -45,7 +45,7 @@ def _alone(entity: Record) -> Record:
 
 def label_for(type: str, labels: Collection[str], finer: str | None = None) -> str | None:
     """What the gold calls one of the rules' types, as `tag-rules` decides it."""
-    return next((name for name in (finer, type, *_ALSO_CALLED.get(type, ())) if name in labels), None)
+    return next((name for name in (finer, type, *ALSO_CALLED.get(type, ())) if name in labels), None)
 
 
 def rule_runs(sentence: Sentence, labels: Collection[str]) -> list[Run]:

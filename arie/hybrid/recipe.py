@@ -6,7 +6,7 @@ from pathlib import Path
 
 from arie.errors import ArieError
 from arie.hybrid.features import ANALYSED_FAMILIES, FAMILIES
-from arie.training.recipe import Data, _build
+from arie.training.recipe import Data, build_checked
 
 CLASSIFIERS = ("tree", "svm", "logistic")
 
@@ -39,7 +39,7 @@ class HybridRecipe:
         """None for the recipe of a neural model."""
         try:
             table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-            return _build(cls, table, "") if "hybrid" in table else None
+            return build_checked(cls, table, "") if "hybrid" in table else None
         except (OSError, ValueError) as error:
             raise ArieError(f"{path}: {error}; see docs/training.md, or docs/hybrid.md") from None
 

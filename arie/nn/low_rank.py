@@ -34,14 +34,14 @@ class _FrozenProduct(torch.autograd.Function):
         return forward(inputs)
 
     @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None, None]:  # type: ignore[override]
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None, None]:
         return context.backward_product(gradient), None, None
 
 
 class LowRankLinear(nn.Linear):
     def __init__(self, base: nn.Linear, rank: int) -> None:
         super().__init__(base.in_features, base.out_features, device="meta")
-        self.weight = base.weight.requires_grad_(False)  # type: ignore[assignment]
+        self.weight = base.weight.requires_grad_(False)
         self.bias = base.bias
         bound = base.in_features**-0.5
         self.down = nn.Parameter(torch.empty(rank, base.in_features).uniform_(-bound, bound))

@@ -31,7 +31,7 @@ class Network(nn.Module):
         super().__init__()
         transformer = transformer or AutoModel.from_config(AutoConfig.for_model(**config.transformer))
         if getattr(transformer, "pooler", None) is not None:
-            transformer.pooler = None  # type: ignore[assignment]
+            transformer.pooler = None
         self.encoder = TokenEncoder(transformer, config.shape.layers, config.shape.width)
         self.heads = nn.ModuleDict({name: Head(config.shape, head) for name, head in config.heads.items()})
 

@@ -8,11 +8,11 @@ from arie.records import RESULT_KEYS, Record, discard, require
 from arie.rules.matching import Match, RuleSet
 from arie.rules.tagging import builtin_rules
 from arie.schema import Schema
-from arie.steps import Step, _check_depth, _find_schema
+from arie.steps import Step, check_depth, find_schema
 from arie.values import VALUE_TYPES
 
 # What other schemas call the rules' types.
-_ALSO_CALLED = {"PER": ("PERS", "PERSON"), "LOC": ("LOCATION",), "ORG": ("ORGANIZATION",)}
+ALSO_CALLED = {"PER": ("PERS", "PERSON"), "LOC": ("LOCATION",), "ORG": ("ORGANIZATION",)}
 
 
 class TagRules(Step):
@@ -29,11 +29,11 @@ class TagRules(Step):
         """
         self.rules, self.only_missing = rules or builtin_rules(), only_missing
         self.schema, self.model = schema, model
-        self._find_schema = cache(_find_schema)
+        self._find_schema = cache(find_schema)
 
     def prepare(self, record: Record) -> None:
         require(record, "tokens")
-        _check_depth(record.get("nodes", []))
+        check_depth(record.get("nodes", []))
         stamp, schema = record.get("arie", {}), self.schema
         if not isinstance(schema, Schema):
             chosen = {"model": self.model, "schema": schema}
@@ -44,7 +44,7 @@ class TagRules(Step):
         known = {label.partition("/")[0] for label in schema.entity_labels} if schema else set()
         found = []
         for match in self.rules.matches(record["text"]):
-            names = (match.finer, match.type, *_ALSO_CALLED.get(match.type, ()))
+            names = (match.finer, match.type, *ALSO_CALLED.get(match.type, ()))
             label = next((name for name in names if name in known), None)
             if match.own or not (self.only_missing and label):
                 found.append((match, _node(match, label, schema)))

@@ -65,14 +65,14 @@ def _prepare(step: Step, item: Item, keep_errors: bool) -> None:
 
 def _line(item: Item, keep_errors: bool) -> bytes:
     try:
-        return dump_json(_failure(item) if item.problem else item.record)
+        return dump_json(failure_record(item) if item.problem else item.record)
     except RecordError as error:
         item.problem = str(error)
         if not keep_errors:
             raise ArieError(f"{item.place}: {error}") from None
-        return dump_json(_failure(item))
+        return dump_json(failure_record(item))
 
 
-def _failure(item: Item) -> Record:
+def failure_record(item: Item) -> Record:
     raw = item.raw.encode(errors="surrogateescape").decode(errors="backslashreplace")
     return {"id": item.record["id"], "error": f"{item.place}: {item.problem}", "raw": raw}

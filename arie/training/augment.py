@@ -80,7 +80,8 @@ def _respell(record: Record, random: Random) -> Record:
 
 def apply_edits(record: Record, edits: list[Edit]) -> Record:
     """`edits` are in order and apart, and no span starts or ends strictly inside one."""
-    text, pieces, done = record["text"], [], 0
+    text, done = record["text"], 0
+    pieces: list[str] = []
     for start, end, replacement in edits:
         pieces += (text[done:start], replacement)
         done = end

@@ -52,7 +52,9 @@ def _read_gold(paths: list[str]) -> list[Record]:
             raise ArieError(f"the record {record.get('id')!r} is an error, not gold; remove it")
         for item in (item for key in ("entities", "relations", "events") for item in record.get(key, ())):
             if "/" in item["type"]:
-                raise ArieError(f'{record["id"]}: the type {item["type"]} has a /; put what follows it in "subtype"')
+                raise ArieError(
+                    f'{record["id"]}: the type {item["type"]} has a /; put what follows it in "subtype"'
+                )
     if not any("entities" in record or "events" in record for record in records):
         raise ArieError(f'{paths[0]}: no record has "entities" or "events"; training needs gold')
     return records
@@ -70,7 +72,7 @@ def _hold_out(records: list[Record], seed: int) -> tuple[list[Record], list[Reco
 def make_examples(records: list[Record], maker: ExampleMaker, tokenize: Tokenize) -> list[Example]:
     examples: list[Example] = []
     for record in records:
-        working = record | {
+        working: Record = record | {
             "sentences": record.get("sentences") or split_sentences(record["text"]),
             "arie": {},
         }

@@ -117,7 +117,8 @@ def _trace(module: nn.Module, inputs: dict[str, tuple[Tensor, Any]]) -> onnx.Mod
     assert program is not None
     graph: onnx.ModelProto = program.model_proto
     # Stack traces are most of the file, and hold the paths of the machine that exported it.
-    for part in (graph, graph.graph, *graph.graph.node, *graph.graph.input, *graph.graph.output):
+    parts: list[Any] = [graph, graph.graph, *graph.graph.node, *graph.graph.input, *graph.graph.output]
+    for part in parts:
         part.ClearField("metadata_props")
     graph.graph.ClearField("value_info")
     return graph

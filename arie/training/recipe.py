@@ -59,7 +59,7 @@ class Recipe:
     def read(cls, path: Path) -> "Recipe":
         """Paths in a recipe count from the working folder."""
         try:
-            recipe: Recipe = _build(cls, tomllib.loads(path.read_text(encoding="utf-8-sig")), "")
+            recipe: Recipe = build_checked(cls, tomllib.loads(path.read_text(encoding="utf-8-sig")), "")
         except (OSError, ValueError) as error:
             raise ArieError(f"{path}: {error}; see docs/training.md") from None
         return recipe
@@ -89,16 +89,16 @@ class Recipe:
                 raise ArieError(problem)
 
 
-def _build(kind: Any, value: Any, key: str) -> Any:
+def build_checked(kind: Any, value: Any, key: str) -> Any:
     """`value` as the annotated type `kind`, or a ValueError that names the key."""
     if dataclasses.is_dataclass(kind) and isinstance(value, dict):
         hints = get_type_hints(kind)
         if unknown := value.keys() - hints.keys():
             raise ValueError(f"unknown key {min(unknown)!r} (known here: {', '.join(hints)})")
-        fields = {name: _build(hints[name], item, name) for name, item in value.items()}
+        fields = {name: build_checked(hints[name], item, name) for name, item in value.items()}
         return kind(**fields)  # type: ignore[operator]
     if get_origin(kind) is list and isinstance(value, list):
-        return [_build(get_args(kind)[0], item, key) for item in value]
+        return [build_checked(get_args(kind)[0], item, key) for item in value]
     if type(value) is kind or (kind is float and type(value) is int):
         return kind(value)
     raise ValueError(f"{key} = {value!r} is not of the type {kind.__name__}")

@@ -95,6 +95,12 @@ def test_other_json_is_not_taken_for_text(shell, text):
     assert "jq -c" in shell("arie segment", text).refusal()
 
 
+@pytest.mark.parametrize("opening", [b"```jsonl\n", b"// exported\n\n# today\n"])
+def test_records_after_a_comment_are_not_taken_for_text(shell, opening):
+    assert "after a comment" in shell("arie segment", opening + GOOD).refusal()
+    assert shell("arie segment --from text", opening + GOOD).records[-1]["text"] == GOOD.decode().strip()
+
+
 @pytest.mark.parametrize(("name", "compress"), [("a.gz", gzip.compress), ("a.xz", lzma.compress)])
 def test_compressed_files(shell, tmp_path, name, compress):
     data = compress(GOOD * 3)

@@ -16,6 +16,7 @@ MAX_LINE_CHARACTERS = 32 * MAX_TEXT_BYTES
 
 _BOM = "\ufeff"
 _JSONL = re.compile(r'\s*\{\s*"')
+_COMMENT = re.compile(r"\s*(#|//|```)")
 _OTHER_JSON = re.compile(r'\s*(\[\s*\{\s*("|$)|[\[{]\s*$)')
 
 
@@ -59,6 +60,7 @@ def read_records(paths: Iterable[str], options: ReadOptions | None = None) -> It
 
 def _read_file(path: str, stream: TextIO, whole: bool, options: ReadOptions) -> Iterator[Item]:
     name, form, number, skipped = display_name(path), options.form, 0, []
+    after_comments = not form  # such lines would make a file of records pass for plain text
     while line := stream.readline(MAX_LINE_CHARACTERS if form != "text" else MAX_TEXT_BYTES + 3):
         number += 1
         line = line.removeprefix(_BOM)  # on any line, since `cat` joins files that have one
@@ -71,6 +73,11 @@ def _read_file(path: str, stream: TextIO, whole: bool, options: ReadOptions) -> 
                 f"{name}:{number}: a JSON array or indented JSON; write one object on each line "
                 "(jq -c '.[]'), or use --from text"
             )
+        if after_comments and form and _JSONL.match(line):
+            raise ArieError(
+                f"{name}:{number}: JSONL after a comment or a code fence; remove that, or use --from text"
+            )
+        after_comments = after_comments and bool(_COMMENT.match(line))
         form = form or ("jsonl" if _JSONL.match(line) else "text")
         if whole and form == "text":
             skipped += (line, stream.read(MAX_TEXT_BYTES + 1))

@@ -126,6 +126,7 @@ def test_a_record_past_the_limit_is_refused_whole(shell):
         ("arie segment nowhere.txt", "nowhere.txt: No such file"),
         ("arie segment --encoding klingon", "unknown encoding"),
         ("arie segment --nonsense", "--help"),
+        ("arie segment >&-", "stdout is closed"),
         ("arie segment > /dev/full", "No space left"),
     ],
 )

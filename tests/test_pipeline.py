@@ -189,6 +189,16 @@ def test_a_damaged_or_newer_bundle_is_refused(shell, tmp_path):
     assert "format 999, and this arie reads format 1" in shell("arie extract --model copy", ARREST).refusal()
 
 
+def test_a_model_by_hub_id(shell, tmp_path):
+    repository, commit = tmp_path / "hub/models--someone--news", "0" * 40
+    shutil.copytree(SHIPPED / "fast", repository / "snapshots" / commit)
+    (repository / "refs").mkdir()
+    (repository / "refs/main").write_text(commit)
+    extract = "HF_HUB_OFFLINE=1 HF_HUB_CACHE=hub ARIE_CACHE=cache arie extract --model"
+    assert shell(f"{extract} someone/news", ARREST).records == shell("arie extract", ARREST).records
+    assert "the hub did not give someone/else" in shell(f"{extract} someone/else", ARREST).refusal()
+
+
 def test_python_names_the_bad_document(extractor):
     with pytest.raises(arie.ArieError, match="document 2: a NoneType"):
         extractor.extract([ARREST, None])

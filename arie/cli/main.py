@@ -81,6 +81,8 @@ def _complain(message: str) -> None:
 def main(arguments: Sequence[str] | None = None) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy would start a thread a core, for nothing
     try:
+        if sys.stdout is None:
+            raise ArieError("stdout is closed; send it to /dev/null instead")
         sys.exit(arie.main(arguments, "arie", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()

@@ -1,6 +1,7 @@
 """The Hugging Face hub, and arie's own cache."""
 
 import os
+import shutil
 import sys
 from pathlib import Path
 
@@ -14,9 +15,7 @@ def cache_folder() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "arie"
 
 
-def _download(
-    name: str, patterns: list[str], revision: str | None = None, folder: Path | None = None
-) -> Path:
+def _download(name: str, patterns: list[str], revision: str | None = None) -> Path:
     import httpx2
     from huggingface_hub import snapshot_download
     from huggingface_hub.utils import disable_progress_bars
@@ -24,21 +23,24 @@ def _download(
     if not sys.stderr.isatty():
         disable_progress_bars()
     try:
-        return Path(snapshot_download(name, revision=revision, allow_patterns=patterns, local_dir=folder))
+        return Path(snapshot_download(name, revision=revision, allow_patterns=patterns))
     except (OSError, ValueError, httpx2.HTTPError) as error:
         raise ModelError(f"the hub did not give {name} ({first_line(error)})") from None
 
 
 def download_bundle(name: str) -> Path:
-    """Downloaded once, as real files: ONNX Runtime keeps a graph's weights inside its folder."""
+    """Downloaded once, and copied: the hub's cache holds links, which ONNX Runtime may refuse to follow."""
     from filelock import FileLock
 
     folder = cache_folder() / "hub" / name
-    folder.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder / ".lock"):
-        if not (folder / CONFIG_FILE).exists():  # it comes last, so it marks a whole download
-            _download(name, ["*.onnx", "*.safetensors", "tokenizer.json"], folder=folder)
-            _download(name, [CONFIG_FILE], folder=folder)
+    if not folder.exists():
+        if b'"checksums"' not in (_download(name, [CONFIG_FILE]) / CONFIG_FILE).read_bytes():
+            raise ModelError(f"{name} on the hub is not an arie model")
+        snapshot = _download(name, ["*.json", "*.onnx", "*.safetensors"])
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{folder}.lock"):
+            if not folder.exists():
+                Path(shutil.copytree(snapshot, f"{folder}.partial", dirs_exist_ok=True)).rename(folder)
     return folder
 
 

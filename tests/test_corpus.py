@@ -96,3 +96,47 @@ def test_marks_become_records(shell, tmp_path):
     (tmp_path / "sentences.tsv").write_text(f"{RECORD['id']}\t{RECORD['text']}\n")
     (tmp_path / "marks.txt").write_text(f"# {RECORD['id']}\n1 GPE N [تونس]\n")
     assert shell(f"python {CORPUS}/marks.py sentences.tsv marks.txt").records == [RECORD]
+
+
+@pytest.fixture
+def wojood_marks(shell, tmp_path):
+    def check(marks):
+        (tmp_path / "sentences.tsv").write_text(
+            "written:1\tفي 1958 زار رئيس بلدية صيدا 5 مدارس قرب صيدا وصور\n"
+        )
+        (tmp_path / "marks.txt").write_text(f"# written:1\n{marks}\n")
+        return shell(f"python {CORPUS}/wojood_marks.py sentences.tsv marks.txt")
+
+    return check
+
+
+def test_wojood_marks_nest_only_where_they_say_so(wojood_marks):
+    def spans(marks):
+        [record] = wojood_marks(marks).records
+        assert set(record) == {"id", "text", "entities"}
+        return [(entity["start"], entity["end"]) for entity in record["entities"]]
+
+    nested = "OCC [رئيس بلدية صيدا]\n> ORG [بلدية صيدا]\n>> GPE [صيدا]\nGPE [صيدا]"
+    assert spans(nested) == [(12, 27), (17, 27), (23, 27), (40, 44)]
+    assert spans("ORG [بلدية صيدا]\nGPE [صيدا]") == [(17, 27), (40, 44)]
+    assert spans("CARDINAL [5]") == [(28, 29)]
+
+
+@pytest.mark.parametrize(
+    ("marks", "cause"),
+    [
+        ("PER [رئيس]", "21 types"),
+        ("GPE و[صور]", "cuts a word"),
+        ("> GPE [صيدا]", "no outer mention"),
+        ("OCC [رئيس]\n> GPE [صيدا]", "not a smaller part"),
+    ],
+)
+def test_faulty_wojood_marks_are_named(wojood_marks, marks, cause):
+    assert cause in wojood_marks(marks).stderr
+
+
+def test_records_with_entities_only_are_packed_and_joined(shell, tmp_path):
+    record = {"id": "written:1", "text": RECORD["text"], "entities": RECORD["entities"]}
+    (tmp_path / "labels/train").mkdir(parents=True)
+    command = f"{BUILD} pack - > labels/train/written.jsonl && {BUILD} join out --labels labels --data ."
+    assert shell(f"{command} && cat out/train.jsonl", jsonl(record)).records == [record]

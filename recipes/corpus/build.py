@@ -26,6 +26,7 @@ def packed(record: Record) -> Record:
     record = record | {
         key: [{name: value for name, value in mention.items() if name != "text"} for mention in record[key]]
         for key in ("entities", "events")
+        if key in record
     }
     if record["id"].startswith(OUR_OWN):
         return record
@@ -39,7 +40,7 @@ def joined(record: Record, texts: Texts) -> Record:
         if text_hash(text) != record.pop("sha256"):
             raise ArieError(f"{record['id']}: the source's text is not the one that was labelled")
         record = {"id": record["id"], "text": text} | record
-    for mention in record["entities"] + record["events"]:
+    for mention in record["entities"] + record.get("events", []):
         mention["text"] = record["text"][mention["start"] : mention["end"]]
     return record
 

@@ -4,7 +4,7 @@
 import re
 import sys
 
-from marks import convert, is_letter, locate
+from marks import Fields, convert, is_letter, locate
 
 TYPES = (
     "PERS|NORP|OCC|ORG|GPE|LOC|FAC|PRODUCT|EVENT|DATE|TIME|LANGUAGE|WEBSITE|LAW"
@@ -14,8 +14,8 @@ LINE = re.compile(rf"([>\s]*)({TYPES})\s+(.+)")
 IN_WORDS = "LMN"  # digits too, so that [5] is not found in 1958
 
 
-def parse(text: str, lines: list[str]) -> dict:
-    entities: list[dict] = []
+def parse(text: str, lines: list[str]) -> Fields:
+    entities: list[Fields] = []
     latest: list[tuple[int, int]] = []  # the last span at each depth
     for line in lines:
         parts = LINE.fullmatch(line)

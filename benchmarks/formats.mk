@@ -1,4 +1,4 @@
 .PHONY: benchmark-formats
 
-benchmark-formats: $(READY)
-	$(BIN)/python benchmarks/formats.py $(DATA)/graphs/dev.jsonl
+benchmark-formats: $(READY) corpus
+	$(BIN)/python benchmarks/formats.py $(CORPUS)/dev.jsonl

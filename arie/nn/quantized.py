@@ -41,9 +41,17 @@ class Int8Linear(nn.Module):
         self.register_buffer("bias", torch.zeros_like(scale) if linear.bias is None else linear.bias.detach())
 
     def forward(self, inputs: Tensor) -> Tensor:
+        inputs = inputs * self.smoothing
+        if inputs.shape[-1] < 4 * len(self.scale):
+            return self._product(inputs, self.bias)
+        # In a feed-forward block's wide layer, a few tokens are so large that one scale would blur the rest.
+        sizes = inputs.amax(-1, keepdim=True).clamp(min=0.1)
+        return self._product(inputs / sizes, None) * sizes + self.bias
+
+    def _product(self, inputs: Tensor, bias: Tensor | None) -> Tensor:
         return torch.onnx.ops.symbolic(
             "com.microsoft::DynamicQuantizeMatMul",
-            (inputs * self.smoothing, self.values, self.scale, None, self.bias),
+            (inputs, self.values, self.scale, None, bias),
             dtype=inputs.dtype,
             shape=(*inputs.shape[:-1], len(self.scale)),
             version=1,

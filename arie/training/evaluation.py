@@ -13,7 +13,7 @@ from arie.scoring.scores import MAIN_TASKS, score_pairs
 from arie.steps import Chain, Decode, Segment, Tokenize
 
 MIN_FACTS_TO_CALIBRATE = 200
-_PIVOTS = (0.5, 0.45, 0.55, 0.4, 0.6, 0.35, 0.3, 0.25)  # the first of equals wins
+_PIVOTS = (0.5, 0.45, 0.55, 0.4, 0.6, 0.35, 0.3, 0.25, 0.2)  # the first of equals wins
 
 
 def predict(model: Model, name: str, tokenize: Tokenize, gold: Sequence[Record]) -> list[Record]:
@@ -42,21 +42,23 @@ def evaluate(model: Model, name: str, tokenize: Tokenize, gold: Sequence[Record]
 def fit_calibration(
     model: Model, name: str, tokenize: Tokenize, gold: Sequence[Record]
 ) -> dict[str, list[float]]:
-    """For each task: the raw probability that should read 0.5, chosen by F1; then a slope, by likelihood."""
+    """For each task: a slope, by likelihood; then the raw probability that should read 0.5, by F1."""
     raw = predict(model, name, tokenize, gold)
+
+    def results(calibration: dict[str, list[float]]) -> list[Record]:
+        return decoded(model, name, [_recalibrated(record, calibration) for record in raw])
+
+    def overall(calibration: dict[str, list[float]]) -> float:
+        """Not the task's own F1: a node that is dropped takes its edges with it."""
+        return score_pairs(zip(gold, results(calibration), strict=True))[-1]["f1"]
+
     fitted: dict[str, list[float]] = {}
+    uncalibrated = results({})
     for task in sorted(MAIN_TASKS, key=lambda task: task in ("relation", "role")):  # nodes first
-        if sum(len(facts_of(record).get(task, ())) for record in gold) < MIN_FACTS_TO_CALIBRATE:
-            continue
-        trials = []
-        for pivot in _PIVOTS:
-            bias = math.log((1 - pivot) / pivot)
-            results = decoded(model, name, [_recalibrated(r, fitted | {task: [1.0, bias]}) for r in raw])
-            rows = score_pairs(zip(gold, results, strict=True))
-            trials.append((next(row["f1"] for row in rows if row["task"] == task), bias, results))
-        _, bias, results = max(trials, key=lambda trial: trial[0])
-        slope = _best_slope(task, gold, results)
-        fitted[task] = [round(slope, 3), round(slope * bias, 3)]
+        if sum(len(facts_of(record).get(task, ())) for record in gold) >= MIN_FACTS_TO_CALIBRATE:
+            slope = round(_best_slope(task, gold, uncalibrated), 3)
+            biases = [round(slope * math.log((1 - pivot) / pivot), 3) for pivot in _PIVOTS]
+            fitted = max((fitted | {task: [slope, bias]} for bias in biases), key=overall)
     return fitted
 
 

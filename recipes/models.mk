@@ -28,6 +28,7 @@ scores: corpus
 	  $(EXTRACT) $(CORPUS)/$$split.jsonl > build/scored.$$split.jsonl; \
 	  $(SCORE) $(CORPUS)/$$split.jsonl build/scored.$$split.jsonl --per-label --by id-prefix; \
 	done
+	$(BIN)/python benchmarks/attributes.py $(CORPUS)/test.jsonl build/scored.test.jsonl
 	echo "dev, facts that score 0.9 or more" >&2
 	$(SCORE) $(CORPUS)/dev.jsonl build/scored.dev.jsonl --min-score 0.9
 	for file in $(wildcard $(DATA)/entities/cross-dialect/*.json); do \

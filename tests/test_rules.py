@@ -1,6 +1,6 @@
+import cProfile
 import random
 import re
-import time
 
 import pytest
 
@@ -117,17 +117,17 @@ def test_matching_agrees_with_brute_force(write, monkeypatch, remembered):
 
 
 @pytest.mark.parametrize("unit", ["a ", "a", "1", "1.", "a.", "a-", "ب", "مليون ", "+1 ", "محمد بن "])
-def test_time_grows_linearly(write, unit):
+def test_work_grows_linearly(write, unit):
     rules = load_rules([], [write("rule nested X = ((a | a a)* a*)+ b")])
 
-    def seconds(count):
-        start = time.process_time()
-        rules.matches(unit * count)
-        return time.process_time() - start
+    def calls(count):
+        with cProfile.Profile() as profile:
+            rules.matches(unit * count)
+        return sum(entry.callcount for entry in profile.getstats())
 
     count = 200 if " " in unit else 2000
-    seconds(50)
-    assert seconds(8 * count) < 24 * seconds(count) + 0.1
+    calls(50)
+    assert calls(8 * count) < 12 * calls(count)
 
 
 def test_own_rules_extend_lists_and_ban_matches(write):

@@ -43,9 +43,9 @@ def test_tokens_hold_every_visible_character_once(scheme):
     def visible(text):
         return [c for c in text if unicodedata.category(c) not in ("Mn", "Cf", "Zs")]
 
-    for _ in range(500):
-        text = "".join(generator.choices(alphabet, k=generator.randrange(25)))
-        found = tokens(text, scheme)
+    texts = ["".join(generator.choices(alphabet, k=generator.randrange(25))) for _ in range(500)]
+    for text, record in zip(texts, arie.tokenize(arie.segment(texts), scheme), strict=True):
+        found = [text[start:end] for start, end in record["tokens"]]
         assert all(found)
         assert visible("".join(found)) == visible(text)
 

@@ -104,7 +104,8 @@ def test_fine_tuning_learns_new_labels_offline(folder):
 
 
 def test_deltas_are_fetched_once_by_parallel_runs(folder):
-    rows = run.train(tiny_recipe(folder, rank=4), folder / "adapted", "cpu", threads=1)
+    precision = "int8" if torch.cpu.get_capabilities().get("avx2") else "fp32"
+    rows = run.train(tiny_recipe(folder, rank=4, precision=precision), folder / "adapted", "cpu", threads=1)
     assert {row["f1"] for row in rows} == {100}
     serial = run_shell("arie extract --model adapted gold.jsonl", cwd=folder).stdout
     extract = "ARIE_CACHE=cache arie extract --model adapted/deltas gold.jsonl"
@@ -149,6 +150,31 @@ def test_a_resumed_run_equals_an_unbroken_one(folder, tmp_path, monkeypatch, pre
     recipe.seed += 1
     with pytest.raises(ArieError, match="another recipe"):
         run.train(recipe, tmp_path / "broken", "cpu", threads=1)
+
+
+def test_a_batch_that_does_not_fit_is_taken_in_parts(folder, tmp_path, monkeypatch):
+    def small_card(network, name, schema, batch, consistency, loss=loop.joint_loss):
+        if len(batch) > 1:
+            raise torch.OutOfMemoryError
+        return loss(network, name, schema, batch, consistency)
+
+    def first_gradient():
+        def stop(weights, *_, **__):
+            raise StopIteration([weight.grad for weight in weights])
+
+        monkeypatch.setattr(torch.nn.utils, "clip_grad_norm_", stop)
+        with pytest.raises(StopIteration) as stopped:
+            run.train(
+                tiny_recipe(folder, dropout=0, encoder_dropout=0, precision="fp32"),
+                tmp_path,
+                "cpu",
+                threads=1,
+            )
+        return stopped.value.value
+
+    whole = first_gradient()
+    monkeypatch.setattr(loop, "joint_loss", small_card)
+    torch.testing.assert_close(first_gradient(), whole, atol=1e-4, rtol=1e-3)
 
 
 @pytest.mark.parametrize("device", ["cpu", "cuda"])

@@ -1,4 +1,3 @@
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,7 @@ from arie.formats.reading import read_format
 from arie.formats.registry import FOLDER_READERS, OWN_FORMS, READERS, WRITERS
 from arie.formats.tags import SCHEMES
 from arie.formats.writing import write_format
-from arie.streams.files import STDIN
+from arie.streams.files import STDIN, binary_stdout
 from arie.streams.reading import ReadOptions
 
 
@@ -174,7 +173,7 @@ def command(
     if output and output.is_file() and any(Path(path).exists() and output.samefile(path) for path in paths):
         raise click.UsageError(f"{output} is an input too; name another --output")
     items = read_format(source, paths, options, losses)
-    with open(sys.stdout.fileno(), "wb", closefd=False) as stdout:
+    with binary_stdout() as stdout:
         write_format(
             target, items, stdout if output in (None, Path(STDIN)) else output, options, losses, force
         )

@@ -14,7 +14,7 @@ from arie.cli.main import find_command
 from arie.errors import ArieError
 from arie.runtime.cores import usable_cores
 from arie.steps import Step
-from arie.streams.files import STDIN, open_text
+from arie.streams.files import STDIN, binary_stdout, open_text
 from arie.streams.filtering import Outcome, in_process
 from arie.streams.reading import Item, ReadOptions, read_items
 
@@ -162,8 +162,7 @@ def listed_paths(path: str) -> Iterator[str]:
 
 @contextmanager
 def _stdout() -> Iterator[Callable[[Outcome], None]]:
-    # Its own buffer: sys.stdout's may be a raw file, which can write short without an error.
-    with open(sys.stdout.fileno(), "wb", closefd=False) as stream:
+    with binary_stdout() as stream:
 
         def write(outcome: Outcome) -> None:
             stream.write(outcome.lines)

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from arie import __version__
-from arie.cli.main import COMMANDS, arie
+from arie.cli.main import COMMANDS, arie, find_command
 
 _EXIT_STATUS = (
     "0 on success, 1 if a gate of score fails, 2 on bad usage, bad input or a failed write, "
@@ -37,24 +37,17 @@ def _page(context: click.Context) -> str:
             lines += [".TP", f"\\fB{_roff(entry[0])}\\fR", _roff(entry[1])]
     if command is arie:
         lines.append(".SH COMMANDS")
-        for sub, found in _subcommands(context).items():
-            lines += [".TP", f".BR arie\\-{_roff(sub)} (1)", _roff(found.get_short_help_str(200))]
+        for sub in COMMANDS:
+            lines += [".TP", f".BR arie\\-{_roff(sub)} (1)", _roff(find_command(sub).get_short_help_str(200))]
     else:
         lines += [".SH SEE ALSO", ".BR arie (1)"]
     return "\n".join([*lines, ".SH EXIT STATUS", _EXIT_STATUS, ""])
 
 
-def _subcommands(context: click.Context) -> dict[str, click.Command]:
-    return {name: command for name in COMMANDS if (command := arie.get_command(context, name))}
-
-
 def pages() -> dict[str, str]:
     """Each page's text, by file name."""
     root = click.Context(arie, info_name="arie", **arie.context_settings)
-    children = {
-        f"arie-{name}.1": _page(click.Context(command, root, name))
-        for name, command in _subcommands(root).items()
-    }
+    children = {f"arie-{name}.1": _page(click.Context(find_command(name), root, name)) for name in COMMANDS}
     return {"arie.1": _page(root), **children}
 
 

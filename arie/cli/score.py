@@ -12,7 +12,7 @@ from arie.scoring.gates import Verdict, judge_drops, judge_floor, parse_drop, pa
 from arie.scoring.mistakes import mistakes
 from arie.scoring.settings import KINDS, TASKS
 from arie.scoring.tables import as_markdown, as_text
-from arie.streams.files import STDIN
+from arie.streams.files import STDIN, binary_stdout
 from arie.streams.jsonl import dump_json
 
 FAILED_GATE = 1
@@ -174,7 +174,7 @@ def _report(name: str, result: Evaluation, verdicts: list[Verdict]) -> Iterable[
 
 def _write(path: str, chunks: Iterable[bytes]) -> None:
     if path == STDOUT:
-        with open(sys.stdout.fileno(), "wb", closefd=False) as stream:
+        with binary_stdout() as stream:
             stream.writelines(chunks)
         return
     try:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
-from typing import TextIO
+from typing import BinaryIO, TextIO
 
 from arie.errors import ArieError, first_line
 
@@ -52,6 +52,11 @@ def open_text(path: str, encoding: str = "utf-8", newline: str | None = None) ->
             getattr(error, "strerror", None) or f"cut short or damaged ({first_line(error)}); copy it again"
         )
         raise ArieError(f"{display_name(path)}: {cause}") from None
+
+
+def binary_stdout() -> BinaryIO:
+    """With its own buffer: sys.stdout's may be a raw file, which can write short without an error."""
+    return open(sys.stdout.fileno(), "wb", closefd=False)
 
 
 def files_under(folder: str) -> list[str]:

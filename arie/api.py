@@ -7,7 +7,7 @@ from datetime import date
 from arie.errors import RecordError
 from arie.records import Record, check_record, is_failed
 from arie.runtime.bundles import DEFAULT_MODEL
-from arie.runtime.loading import Bundle
+from arie.runtime.loading import Bundle, open_model
 from arie.scoring.api import score as score
 from arie.steps import ClassifyEdges, Decode, Segment, Step, TagNodes, Tokenize, extraction
 from arie.streams.batches import weight
@@ -76,8 +76,9 @@ def decode(
     min_score: float = 0.0,
     keep_working: bool = False,
     strategy: str = "greedy",
+    flat: bool = False,
 ) -> list[Record]:
-    return list(apply(Decode(schema, None, min_score, keep_working, strategy), records))
+    return list(apply(Decode(schema, None, min_score, keep_working, strategy, flat), records))
 
 
 def tag_rules(
@@ -109,16 +110,26 @@ class Extractor:
         self.schema = self._tag_nodes.schema
 
     def extract(
-        self, documents: Documents, min_score: float = 0.0, keep_working: bool = False, rules: bool = False
+        self,
+        documents: Documents,
+        min_score: float = 0.0,
+        keep_working: bool = False,
+        rules: bool = False,
+        flat: bool = False,
     ) -> list[Record]:
         """One record for each document, as `arie extract` writes them."""
-        return list(self.stream(documents, min_score, keep_working, rules))
+        return list(self.stream(documents, min_score, keep_working, rules, flat))
 
     def stream(
-        self, documents: Documents, min_score: float = 0.0, keep_working: bool = False, rules: bool = False
+        self,
+        documents: Documents,
+        min_score: float = 0.0,
+        keep_working: bool = False,
+        rules: bool = False,
+        flat: bool = False,
     ) -> Iterator[Record]:
         """Like `extract`, a batch at a time, in flat memory."""
-        return apply(extraction(self.bundle, self.schema, min_score, keep_working, rules), documents)
+        return apply(extraction(self.bundle, self.schema, min_score, keep_working, rules, flat), documents)
 
     def tag_nodes(self, records: Documents) -> list[Record]:
         return list(apply(self._tag_nodes, records))
@@ -128,10 +139,13 @@ class Extractor:
 
 
 def load(
-    model: str | os.PathLike[str] = DEFAULT_MODEL,
+    model: str | os.PathLike[str] | Sequence[str | os.PathLike[str]] = DEFAULT_MODEL,
     schema: str | None = None,
     device: str = "auto",
     threads: int | None = None,
 ) -> Extractor:
-    """`model` is a shipped name, a folder or a hub id."""
-    return Extractor(Bundle(os.fspath(model), device, threads), schema)
+    """`model` is a shipped name, a folder or a hub id; the scores of a list of them are averaged."""
+    names = [model] if isinstance(model, str | os.PathLike) else model
+    return Extractor(
+        open_model([os.fspath(name) for name in names] or DEFAULT_MODEL, device, threads), schema
+    )

@@ -194,8 +194,13 @@ def _check_clusters(record: Record, clusters: Any) -> None:
 
 
 def _check_stamp(record: Record, stamp: Any) -> None:
-    for key in ("scheme", "model", "schema"):
-        _expect(stamp.get(key, ""), str)
+    model = stamp.get("model", "")  # an ensemble's is a list
+    for name in (
+        stamp.get("scheme", ""),
+        stamp.get("schema", ""),
+        *(model if type(model) is list else [model]),
+    ):
+        _expect(name, str)
 
 
 def _refuse(record: Record, value: Any) -> None:

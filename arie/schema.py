@@ -55,6 +55,11 @@ class Schema:
             *(("trigger", role) for role in self.roles),
         )
 
+    def label_range(self, role: str) -> slice:
+        """Where a role's labels lie among `node_labels`."""
+        entities = len(self.entity_labels)
+        return slice(0, entities) if role == "entity" else slice(entities, len(self.node_labels))
+
     def allows(self, role: str, source: str, label: str, target: str) -> bool:
         """Whether an edge `label` may go from a `role` node labelled `source` to an entity."""
         target_type = target.partition("/")[0]

@@ -9,12 +9,13 @@ from pathlib import Path
 import orjson
 
 from arie.decoding.constrained import choose_constrained
+from arie.decoding.flat import outermost
 from arie.decoding.greedy import choose_greedily
 from arie.decoding.results import COPIED_FIELDS, write_results
 from arie.errors import ArieError, RecordError
 from arie.records import RESULT_KEYS, WORKING_KEYS, Record, best_label, discard, label_of, require
 from arie.runtime.bundles import DEFAULT_MODEL
-from arie.runtime.loading import Bundle
+from arie.runtime.loading import Bundle, ModelNames, open_model, stamped_model
 from arie.schema import Schema
 from arie.text.schemes import Cuts, cuts_for
 from arie.text.sentences import split_sentences
@@ -84,13 +85,17 @@ class ClassifyEdges(Step):
     batch_characters = BATCH_CHARACTERS
 
     def __init__(
-        self, open_bundle: Callable[[str], Bundle], model: str | None, schema: str | None, given: bool = False
+        self,
+        open_bundle: Callable[[ModelNames], Bundle],
+        model: ModelNames | None,
+        schema: str | None,
+        given: bool = False,
     ) -> None:
         self.open_bundle, self.model, self.schema, self.given = cache(open_bundle), model, schema, given
 
     def _choose(self, record: Record) -> tuple[Bundle, str]:
         stamp = record.get("arie", {})
-        bundle = self.open_bundle(self.model or stamp.get("model", DEFAULT_MODEL))
+        bundle = self.open_bundle(self.model or stamped_model(stamp) or DEFAULT_MODEL)
         return bundle, bundle.config.head_name(self.schema or stamp.get("schema"))
 
     def prepare(self, record: Record) -> None:
@@ -130,10 +135,11 @@ class Decode(Step):
         min_score: float = 0.0,
         keep_working: bool = False,
         strategy: str = "greedy",
+        flat: bool = False,
     ) -> None:
         """`schema` is a name in the model, or a schema file. With none, and no stamp, any label goes."""
         self.schema, self.model, self.min_score, self.keep_working = schema, model, min_score, keep_working
-        self._find_schema = cache(find_schema)
+        self.flat, self._find_schema = flat, cache(find_schema)
         if strategy not in STRATEGIES:
             raise ArieError(f"unknown strategy {strategy!r}; choose one of: {', '.join(STRATEGIES)}")
         self.choose = choose_constrained if strategy == "constrained" else choose_greedily
@@ -141,10 +147,10 @@ class Decode(Step):
     def prepare(self, record: Record) -> None:
         nodes, stamp, schema = require(record, "nodes"), record.get("arie", {}), self.schema
         if not isinstance(schema, Schema):
-            schema = self._find_schema(self.model or stamp.get("model"), schema or stamp.get("schema"))
+            schema = self._find_schema(self.model or stamped_model(stamp), schema or stamp.get("schema"))
         choice = self.choose(nodes, record.get("edges", []), schema, self.min_score)
         discard(record, *RESULT_KEYS)
-        write_results(record, choice, schema)
+        write_results(record, outermost(nodes, choice) if self.flat else choice, schema)
         if not self.keep_working:
             discard(record, *WORKING_KEYS)
 
@@ -175,6 +181,7 @@ def extraction(
     min_score: float = 0.0,
     keep_working: bool = False,
     rules: bool = False,
+    flat: bool = False,
 ) -> Chain:
     """The five steps, with the model's own tokens. `rules` adds the types that its schema lacks."""
     tag = TagNodes(bundle, schema)
@@ -188,7 +195,7 @@ def extraction(
         _own_tokenizer(bundle),
         *taggers,
         ClassifyEdges(lambda _: bundle, None, None),
-        Decode(bundle.config.heads[tag.schema].schema, None, min_score, keep_working),
+        Decode(bundle.config.heads[tag.schema].schema, None, min_score, keep_working, flat=flat),
     )
 
 
@@ -196,12 +203,12 @@ def _own_tokenizer(bundle: Bundle) -> Tokenize:
     return Tokenize(bundle.config.scheme, cuts_for(bundle.config.scheme, lambda: bundle.splitter.cuts))
 
 
-def find_schema(model: str | None, name: str | None) -> Schema | None:
+def find_schema(model: ModelNames | None, name: str | None) -> Schema | None:
     if name and name.endswith(".json"):
         return Schema.read(Path(name))
     if not (model or name):
         return None
-    config = Bundle(model or DEFAULT_MODEL).config
+    config = open_model(model or DEFAULT_MODEL).config
     return config.heads[config.head_name(name)].schema
 
 

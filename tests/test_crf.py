@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 import torch
 
-from arie.decoding.spans import likely_spans, without_overlaps
+from arie.decoding.spans import expected_counts, likely_spans, without_overlaps
 from arie.nn.crf import ChainCRF
 
 LETTERS = "OBIES"
@@ -80,3 +80,34 @@ def test_loss(seed):
 def test_overlaps_go_to_the_likelier_span_of_a_chain():
     spans = [(0.4, 0, 0, 2), (0.5, 0, 2, 3), (0.3, 0, 0, 1), (0.2, 1, 0, 3)]
     assert without_overlaps(spans) == [(0.5, 0, 2, 3), (0.3, 0, 0, 1), (0.2, 1, 0, 3)]
+
+
+def padded_batch(emissions, transitions):
+    crf = ChainCRF(4, 2)
+    crf.transitions.data = torch.tensor(transitions)
+    padded = torch.nn.utils.rnn.pad_sequence([*map(torch.tensor, emissions)], True, padding_value=7)
+    return crf, padded, torch.arange(5) < torch.tensor([[len(scores)] for scores in emissions])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_cross_entropy_against_a_teacher(seed):
+    (taught, moves), (learned, transitions) = ragged_batch(seed), ragged_batch(seed + 10)
+    crf, padded, mask = padded_batch(learned, transitions)
+    counts = expected_counts([scores / 2 for scores in taught], moves / 2)
+    tags = torch.nn.utils.rnn.pad_sequence([torch.tensor(tags) for tags, _ in counts], True)
+    found = crf.cross_entropy(padded, tags, torch.tensor(np.stack([m for _, m in counts])), mask, 2)
+    for row, chain in itertools.product(range(3), range(2)):
+        teacher = enumerate_paths(taught[row][:, chain] / 2, moves[chain] / 2)
+        student = enumerate_paths(learned[row][:, chain] / 2, transitions[chain] / 2)
+        expected = -sum(share * math.log(student[path]) for path, share in teacher.items())
+        assert found[row, chain].item() == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize("spans", [[(0, 0), (0, 4), (1, 2)], [(0, 0), (2, 2), (0, 2)]])
+def test_differentiable_span_probabilities(spans):
+    emissions, transitions = ragged_batch(1)
+    crf, padded, mask = padded_batch(emissions, transitions)
+    found = crf.span_log_probability(padded, mask, torch.tensor(spans)).exp()
+    for row, listed in enumerate(likely_spans(emissions, transitions, 1e-12)):
+        expected = {chain: share for share, chain, *span in listed if tuple(span) == spans[row]}
+        assert dict(enumerate(found[row].tolist())) == pytest.approx(expected, rel=1e-3)

@@ -6,84 +6,25 @@ import orjson
 import pytest
 import torch
 from conftest import jsonl, run_shell
-from tokenizers import Tokenizer, models, pre_tokenizers, processors
-from transformers import BertConfig, BertModel
+from tiny_training import DOCTORS, DRUGS, GOLD, prepare, tiny_recipe
 
 from arie.errors import ArieError
 from arie.nn.low_rank import LowRankLinear
 from arie.records import check_record
-from arie.runtime.config import Base, Shape
 from arie.runtime.loading import Bundle
 from arie.runtime.model import Model
 from arie.runtime.torch_backend import TorchBackend, load_network
 from arie.schema import Schema
 from arie.steps import Tokenize
-from arie.training import loop, run
+from arie.training import loop, objective, run
 from arie.training.augment import Augmenter
 from arie.training.evaluation import predict
-from arie.training.recipe import Augment, Data, Optimizer, Recipe
-
-DOCTORS = ["سمير", "ليلى حداد", "كريم", "هدى", "نبيل صقر"]
-DRUGS = ["أسبرين", "بنسلين", "مورفين", "أنسولين"]
-
-
-def prescription(number):
-    doctor, drug = DOCTORS[number % 5], DRUGS[number % 4]
-    text = f"وصف {doctor} دواء {drug} أمس"
-    drug_start = text.index(drug)
-    return {
-        "id": number,
-        "text": text,
-        "entities": [
-            {"id": "p", "start": 4, "end": 4 + len(doctor), "type": "PER"},
-            {"id": "d", "start": drug_start, "end": drug_start + len(drug), "type": "DRUG"},
-            {"id": "n", "start": drug_start - 5, "end": drug_start + len(drug), "type": "REMEDY"},
-        ],
-        "relations": [{"type": "USES", "head": "p", "tail": "d"}],
-        "events": [
-            {
-                "id": "v",
-                "start": 0,
-                "end": 3,
-                "type": "Prescribe",
-                "arguments": [{"entity": "p", "role": "Doctor"}],
-            }
-        ],
-    }
-
-
-GOLD = [prescription(number) for number in range(20)]
+from arie.training.recipe import Augment
 
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("training")
-    (folder / "gold.jsonl").write_bytes(jsonl(*GOLD))
-    letters = [chr(code) for code in range(0x621, 0x64B)] + ["a"]
-    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", *letters, *(f"##{letter}" for letter in letters)]
-    tokenizer = Tokenizer(models.WordPiece({piece: at for at, piece in enumerate(pieces)}, unk_token="[UNK]"))
-    tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
-    tokenizer.post_processor = processors.BertProcessing(("[SEP]", 3), ("[CLS]", 2))
-    torch.manual_seed(0)
-    config = BertConfig(
-        vocab_size=len(pieces),
-        hidden_size=32,
-        num_hidden_layers=2,
-        num_attention_heads=2,
-        intermediate_size=64,
-    )
-    BertModel(config).save_pretrained(folder / "encoder")
-    tokenizer.save(str(folder / "encoder/tokenizer.json"))
-    return folder
-
-
-def tiny_recipe(folder, rank=0, **optimizer):
-    return Recipe(
-        encoder=Base(str(folder / "encoder"), rank=rank),
-        network=Shape(layers=[-1, -3], width=32, pair_width=16, table_layers=1),
-        data=[Data(train=[str(folder / "gold.jsonl")])],
-        optimizer=Optimizer(**{"epochs": 20, "batch_subwords": 128, "head_rate": 1e-2} | optimizer),
-    )
+    return prepare(tmp_path_factory.mktemp("training"))
 
 
 def test_fine_tuning_learns_new_labels_offline(folder):
@@ -127,7 +68,7 @@ def test_a_resumed_run_equals_an_unbroken_one(folder, tmp_path, monkeypatch, pre
             run.train(recipe, tmp_path / output, "cpu", threads=1)
         return stop.value.args[0]
 
-    def dying_loss(*arguments, loss=loop.joint_loss, steps=iter(range(5))):  # noqa: B008
+    def dying_loss(*arguments, loss=objective.joint_loss, steps=iter(range(5))):  # noqa: B008
         if next(steps, None) is None:
             raise KeyboardInterrupt
         return loss(*arguments)
@@ -141,7 +82,7 @@ def test_a_resumed_run_equals_an_unbroken_one(folder, tmp_path, monkeypatch, pre
     monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
     unbroken = final_state("unbroken")
     with monkeypatch.context() as patch:
-        patch.setattr(loop, "joint_loss", dying_loss)
+        patch.setattr(objective, "joint_loss", dying_loss)
         with pytest.raises(KeyboardInterrupt):
             run.train(recipe, tmp_path / "broken", "cpu", threads=1)
     assert (tmp_path / "broken/checkpoint.safetensors").exists()
@@ -153,10 +94,10 @@ def test_a_resumed_run_equals_an_unbroken_one(folder, tmp_path, monkeypatch, pre
 
 
 def test_a_batch_that_does_not_fit_is_taken_in_parts(folder, tmp_path, monkeypatch):
-    def small_card(network, name, schema, batch, consistency, loss=loop.joint_loss):
+    def small_card(network, encoded, batch, predicted_nodes, loss=objective.joint_loss):
         if len(batch) > 1:
             raise torch.OutOfMemoryError
-        return loss(network, name, schema, batch, consistency)
+        return loss(network, encoded, batch, predicted_nodes)
 
     def first_gradient():
         def stop(weights, *_, **__):
@@ -173,7 +114,7 @@ def test_a_batch_that_does_not_fit_is_taken_in_parts(folder, tmp_path, monkeypat
         return stopped.value.value
 
     whole = first_gradient()
-    monkeypatch.setattr(loop, "joint_loss", small_card)
+    monkeypatch.setattr(objective, "joint_loss", small_card)
     torch.testing.assert_close(first_gradient(), whole, atol=1e-4, rtol=1e-3)
 
 

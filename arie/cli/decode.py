@@ -18,9 +18,10 @@ from arie.steps import STRATEGIES, Decode, Step
 )
 @click.option("--model", help="The model whose schema to obey. By default the stamped one.")
 @options.min_score
+@options.flat
 @options.keep_working
 def command(
-    strategy: str, schema: str | None, model: str | None, min_score: float, keep_working: bool
+    strategy: str, schema: str | None, model: str | None, min_score: float, flat: bool, keep_working: bool
 ) -> Step:
     """Choose entities, relations and events from the scores.
 
@@ -32,4 +33,4 @@ def command(
     Example:
       echo 'وصل الوفد إلى تونس' | arie extract --keep-working | arie decode --min-score 0.9
     """
-    return Decode(schema, model, min_score, keep_working, strategy)
+    return Decode(schema, model, min_score, keep_working, strategy, flat)

@@ -2,7 +2,7 @@ import click
 
 from arie.cli import options
 from arie.cli.filters import filter_command
-from arie.runtime.loading import Bundle
+from arie.runtime.loading import open_model
 from arie.steps import Step, extraction
 
 
@@ -15,6 +15,7 @@ from arie.steps import Step, extraction
     "--rules", is_flag=True, help="Add by rule the types that the model lacks, such as PERCENT and PHONE."
 )
 @options.min_score
+@options.flat
 @options.keep_working
 @click.option(
     "--ray",
@@ -22,13 +23,14 @@ from arie.steps import Step, extraction
     help="Run on this Ray cluster (HOST:PORT), with --jobs actors. Needs arie[ray].",
 )
 def command(
-    model: str,
+    model: tuple[str, ...],
     schema: str | None,
     device: str,
     threads: int | None,
     min_score: float,
     keep_working: bool,
     rules: bool,
+    flat: bool,
 ) -> Step:
     """Find entities, relations and events in raw text.
 
@@ -39,4 +41,4 @@ def command(
     Example:
       echo 'اعتقلت الشرطة المصرية صحفيا بالقاهرة' | arie extract
     """
-    return extraction(Bundle(model, device, threads), schema, min_score, keep_working, rules)
+    return extraction(open_model(model, device, threads), schema, min_score, keep_working, rules, flat)

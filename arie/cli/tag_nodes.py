@@ -1,6 +1,6 @@
 from arie.cli import options
 from arie.cli.filters import filter_command
-from arie.runtime.loading import Bundle
+from arie.runtime.loading import open_model
 from arie.steps import Step, TagNodes
 
 
@@ -9,7 +9,7 @@ from arie.steps import Step, TagNodes
 @options.schema
 @options.device
 @options.threads
-def command(model: str, schema: str | None, device: str, threads: int | None) -> Step:
+def command(model: tuple[str, ...], schema: str | None, device: str, threads: int | None) -> Step:
     """Find entity and trigger spans, with a score for each label.
 
     Needs "tokens"; adds "nodes", and stamps the model and schema for the steps that follow.
@@ -20,4 +20,4 @@ def command(model: str, schema: str | None, device: str, threads: int | None) ->
     Example:
       echo 'وصل الوفد إلى تونس' | arie segment | arie tokenize | arie tag-nodes
     """
-    return TagNodes(Bundle(model, device, threads), schema)
+    return TagNodes(open_model(model, device, threads), schema)

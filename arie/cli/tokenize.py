@@ -1,7 +1,7 @@
 import click
 
-from arie.cli import options
 from arie.cli.filters import filter_command
+from arie.runtime.bundles import DEFAULT_MODEL
 from arie.steps import Step, Tokenize
 from arie.text.schemes import SCHEMES
 
@@ -10,7 +10,9 @@ from arie.text.schemes import SCHEMES
 @click.option(
     "--scheme", type=click.Choice(SCHEMES), default="clitic", show_default=True, help="How words are cut."
 )
-@options.model
+@click.option(
+    "--model", default=DEFAULT_MODEL, show_default=True, help="For wordpiece: whose subwords to use."
+)
 @click.option(
     "--database",
     type=click.Path(),

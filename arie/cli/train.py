@@ -28,6 +28,9 @@ from arie.training.recipe import Data, Recipe
 @click.option("--init", metavar="MODEL", help="Start from this model: a shipped name, a folder or a hub id.")
 @click.option("--encoder", metavar="NAME", help="Start from this Hugging Face encoder.")
 @click.option(
+    "--teacher", metavar="MODEL", help="Distil this model into the new one. FILES are then unlabelled text."
+)
+@click.option(
     "--classifier",
     type=click.Choice(CLASSIFIERS),
     help="Train a hybrid of the rules and this word classifier, in place of a neural model.",
@@ -55,6 +58,7 @@ def command(
     recipe_file: str | None,
     init: str | None,
     encoder: str | None,
+    teacher: str | None,
     classifier: str | None,
     dev: tuple[str, ...],
     schema: str | None,
@@ -63,7 +67,7 @@ def command(
     device: str,
     threads: int | None,
 ) -> None:
-    """Train a model on records with gold.
+    """Train a model on records with gold, or distil one on plain text.
 
     FILES are JSONL records, a TOML recipe, or both; options override the recipe. Writes an int8
     bundle, and prints its scores on dev. After a kill, the same command goes on from the last
@@ -74,6 +78,7 @@ def command(
     Example:
       arie train gold.jsonl --init fast --output my-model
       arie extract --model my-model news.txt
+      arie train news.txt --init fast --teacher accurate --output my-student
       arie train gold.jsonl --classifier svm --output my-hybrid
     """
     recipes = [
@@ -84,14 +89,21 @@ def command(
     recipe: Recipe | HybridRecipe = HybridRecipe() if classifier else Recipe()
     if recipes:
         recipe = HybridRecipe.read(Path(recipes[0])) or Recipe.read(Path(recipes[0]))
-    recipe.data = recipe.data or [Data("hybrid") if isinstance(recipe, HybridRecipe) else Data()]
-    data = recipe.data[0]
-    data.train = [name for name in files if name not in recipes] or data.train
-    data.dev, data.schema = list(dev) or data.dev, schema or data.schema
+    inputs = [name for name in files if name not in recipes]
+    if teacher and isinstance(recipe, Recipe):
+        recipe.distil.teacher, recipe.distil.text, inputs = teacher, inputs or recipe.distil.text, []
+        if (dev or schema) and not recipe.data:
+            raise click.UsageError("with --teacher, gold and its schema go in a recipe's [[data]]")
+    elif not recipe.data and (inputs or isinstance(recipe, HybridRecipe)):
+        recipe.data = [Data("hybrid") if isinstance(recipe, HybridRecipe) else Data()]
+    for data in recipe.data[:1]:
+        data.train, data.dev, data.schema = inputs or data.train, list(dev) or data.dev, schema or data.schema
     recipe.seed = recipe.seed if seed is None else seed
     if isinstance(recipe, HybridRecipe):
-        if init or encoder or epochs:
-            raise click.UsageError("--init, --encoder and --epochs are for neural models, not for a hybrid")
+        if init or encoder or teacher or epochs:
+            raise click.UsageError(
+                "--init, --encoder, --teacher and --epochs are for neural models, not for a hybrid"
+            )
         rows = _train_hybrid(recipe, classifier, output)
     elif classifier:
         raise click.UsageError("--classifier needs a recipe with a [hybrid] table, or none")

@@ -19,10 +19,10 @@ FORBIDDEN = _OPEN[:, None] != _CONTINUING[None, :]  # [from, to]
 ScoredSpan = tuple[float, int, int, int]  # probability, chain, first token, last token
 
 
-def likely_spans(
-    emissions: Sequence[NDArray[np.float32]], transitions: NDArray[np.float32], floor: float
-) -> list[list[ScoredSpan]]:
-    """For each sequence, every span whose exact marginal probability is at least `floor`.
+def posterior(
+    emissions: Sequence[NDArray[np.float32]], transitions: NDArray[np.float32]
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Marginals [place, tag, sequence, chain], and steps [place, tag before, tag, sequence, chain].
 
     emissions: [tokens, chains, tags] each; transitions: [chains, tags, tags]. Only elementwise
     arithmetic is used, so a sequence's result does not depend on the others.
@@ -49,7 +49,28 @@ def likely_spans(
     current = marginals[0] = steps[0, OUTSIDE]
     for at in range(1, length + 1):
         current = marginals[at] = (current[:, None] * steps[at]).sum(0)
+    return marginals, steps
 
+
+def expected_counts(
+    emissions: Sequence[NDArray[np.float32]], transitions: NDArray[np.float32]
+) -> list[tuple[NDArray[np.float32], NDArray[np.float32]]]:
+    """For each sequence, of its tags [tokens, chains, tags], and of its moves [chains, from, to]."""
+    marginals, steps = posterior(emissions, transitions)
+    counts = []
+    for row, length in enumerate(map(len, emissions)):
+        tags = marginals[:length, :, row]
+        moves = np.einsum("txc,txyc->cxy", tags, steps[1 : length + 1, :, :, row])
+        moves[:, OUTSIDE] += marginals[0, :, row].T
+        counts.append((tags.transpose(0, 2, 1).astype(np.float32), moves.astype(np.float32)))
+    return counts
+
+
+def likely_spans(
+    emissions: Sequence[NDArray[np.float32]], transitions: NDArray[np.float32], floor: float
+) -> list[list[ScoredSpan]]:
+    """For each sequence, every span whose exact marginal probability is at least `floor`."""
+    marginals, steps = posterior(emissions, transitions)
     found: list[list[ScoredSpan]] = [[] for _ in emissions]
     for first, row, chain in np.argwhere(marginals[:, SINGLE] >= floor).tolist():
         found[row].append((marginals.item(first, SINGLE, row, chain), chain, first, first))

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from arie.decoding.spans import FORBIDDEN, IMPOSSIBLE, OUTSIDE, TAG_COUNT
+from arie.decoding.spans import BEGIN, END, FORBIDDEN, IMPOSSIBLE, INSIDE, OUTSIDE, SINGLE, TAG_COUNT
 
 
 class ChainCRF(nn.Module):
@@ -18,21 +18,44 @@ class ChainCRF(nn.Module):
         """[batch, tokens, width] to emissions, [batch, tokens, chains, tags]."""
         return self.emit(vectors).unflatten(-1, (len(self.transitions), TAG_COUNT))
 
-    def negative_log_likelihood(self, emissions: Tensor, tags: Tensor, mask: Tensor) -> Tensor:
-        """tags: [batch, tokens, chains], O on padding; mask: [batch, tokens]. Gives [batch, chains]."""
-        forbidden = torch.as_tensor(FORBIDDEN, device=tags.device)
-        transitions = self.transitions.masked_fill(forbidden, IMPOSSIBLE)
-        only_outside = torch.full((TAG_COUNT,), IMPOSSIBLE, device=tags.device)
+    def log_partition(self, emissions: Tensor, mask: Tensor, temperature: float = 1.0) -> Tensor:
+        """The log of the sum over all tag sequences. mask: [batch, tokens]. Gives [batch, chains]."""
+        forbidden = torch.as_tensor(FORBIDDEN, device=mask.device)
+        transitions = (self.transitions / temperature).masked_fill(forbidden, IMPOSSIBLE)
+        only_outside = torch.full((TAG_COUNT,), IMPOSSIBLE, device=mask.device)
         only_outside[OUTSIDE] = 0
-        # Padding must be O: it adds the same O-to-O score to every path, which cancels.
-        emissions = torch.where(mask[..., None, None], emissions.float(), only_outside)
+        emissions = torch.where(mask[..., None, None], emissions.float() / temperature, only_outside)
 
         alpha = only_outside.expand_as(emissions[:, 0])  # [batch, chains, tags]
         for emission in emissions.unbind(1):
             alpha = (alpha[..., None] + transitions).logsumexp(-2) + emission
-        log_partition = (alpha + transitions[..., OUTSIDE]).logsumexp(-1)
+        # Each token of padding has added one move from O to O.
+        padding = (~mask).sum(1, keepdim=True) * transitions[:, OUTSIDE, OUTSIDE]
+        return (alpha + transitions[..., OUTSIDE]).logsumexp(-1) - padding
 
-        path = nn.functional.pad(tags, (0, 0, 1, 1), value=OUTSIDE)
-        chains = torch.arange(len(transitions), device=tags.device)
-        moved = transitions[chains, path[:, :-1], path[:, 1:]].sum(1)
-        return log_partition - moved - emissions.gather(-1, tags[..., None]).sum((1, 3))
+    def cross_entropy(
+        self, emissions: Tensor, tags: Tensor, moves: Tensor, mask: Tensor, temperature: float = 1.0
+    ) -> Tensor:
+        """Over whole sequences, against any distribution with these expected counts. Gives [batch, chains].
+
+        tags: [batch, tokens, chains, tags], 0 on padding; moves: [batch, chains, from, to].
+        """
+        expected = (emissions.float() * tags).sum((1, 3)) + (self.transitions * moves).sum((2, 3))
+        return self.log_partition(emissions, mask, temperature) - expected / temperature
+
+    def negative_log_likelihood(self, emissions: Tensor, tags: Tensor, mask: Tensor) -> Tensor:
+        """tags: [batch, tokens, chains], O on padding. Gives [batch, chains]."""
+        path = nn.functional.one_hot(nn.functional.pad(tags, (0, 0, 1, 1), value=OUTSIDE), TAG_COUNT).float()
+        made = nn.functional.pad(mask, (1, 0), value=True)[..., None, None]  # the moves into and out of it
+        moves = ((path[:, :-1] * made)[..., None] * path[:, 1:, :, None]).sum(1)
+        return self.cross_entropy(emissions, path[:, 1:-1] * mask[..., None, None], moves, mask)
+
+    def span_log_probability(self, emissions: Tensor, mask: Tensor, spans: Tensor) -> Tensor:
+        """The exact marginal of one span in each row. spans: [batch, 2], inclusive. Gives [batch, chains]."""
+        places = torch.arange(mask.shape[1], device=mask.device)
+        starts, ends = places == spans[:, :1], places == spans[:, 1:]
+        wanted = torch.where(starts, torch.where(ends, SINGLE, BEGIN), torch.where(ends, END, INSIDE))
+        within = (places >= spans[:, :1]) & (places <= spans[:, 1:])
+        ruled_out = within[..., None] & (wanted[..., None] != torch.arange(TAG_COUNT, device=mask.device))
+        forced = emissions.float().masked_fill(ruled_out[:, :, None], IMPOSSIBLE)
+        return self.log_partition(forced, mask) - self.log_partition(emissions, mask)

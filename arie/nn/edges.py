@@ -5,7 +5,9 @@ from torch import Tensor, nn
 
 from arie.decoding.spans import IMPOSSIBLE
 from arie.nn.encoder import pick
+from arie.nn.graphs import Graphs, nodes_input, vectors_input
 from arie.nn.nodes import running_sums, span_features
+from arie.runtime.config import HeadConfig, Shape
 from arie.schema import Schema
 
 TOKEN_REACH = 40  # longer distances share one embedding
@@ -52,6 +54,10 @@ class PairwiseEdges(nn.Module):
         self.output.bias.data[0] = 4.0  # most pairs have no edge
         self.register_buffer("allowed", _allowed_edges(schema))
 
+    def graphs(self) -> Graphs:
+        vectors = vectors_input(self.label.embedding_dim)
+        return {"": {"vectors": vectors, "spans": nodes_input(2), "labels": nodes_input()}}
+
     def forward(self, vectors: Tensor, spans: Tensor, labels: Tensor) -> Tensor:
         """Logits [batch, source, target, edge labels], for nodes in text order.
 
@@ -81,6 +87,10 @@ class PairwiseEdges(nn.Module):
         allowed = self.allowed[labels[:, :, None] * self.label.num_embeddings + labels[:, None]]
         no_edge = torch.arange(logits.shape[-1], device=labels.device) == 0
         return logits.masked_fill(~((allowed & ~absent[..., None]) | no_edge), IMPOSSIBLE)
+
+
+def edge_scorer(shape: Shape, config: HeadConfig) -> PairwiseEdges:
+    return PairwiseEdges(shape.width, shape.pair_width, shape.table_layers, config.schema)
 
 
 def _allowed_edges(schema: Schema) -> Tensor:

@@ -4,14 +4,22 @@ import torch
 from torch import Tensor, nn
 from transformers import PreTrainedModel
 
-from arie.runtime.windows import LETTER_BUCKETS
+from arie.runtime.windows import FEATURES, LETTER_BUCKETS
 
 LETTER_WIDTH = 64
 
 
 class TokenEncoder(nn.Module):
-    def __init__(self, transformer: PreTrainedModel, layers: list[int], width: int) -> None:
+    def __init__(
+        self,
+        transformer: PreTrainedModel,
+        layers: list[int],
+        width: int,
+        second: "TokenEncoder | None" = None,
+    ) -> None:
+        """`second` is StagedNER's other encoder (Elkaref and Elkaref 2023), with no parts of speech."""
         super().__init__()
+        self.second = second
         self.transformer = transformer
         self.layers = layers
         self.letters = nn.Embedding(LETTER_BUCKETS, LETTER_WIDTH)
@@ -24,8 +32,13 @@ class TokenEncoder(nn.Module):
         self.norm = nn.LayerNorm(width)
         self.dropout = nn.Dropout(0.0)  # the trainer sets its rate
 
-    def forward(self, subwords: Tensor, features: Tensor, attention_mask: Tensor | None = None) -> Tensor:
-        """subwords: [batch, subwords]; features: [batch, tokens, 6]. Gives [batch, tokens, width]."""
+    def forward(
+        self, subwords: Tensor, features: Tensor, attention_mask: Tensor | None = None
+    ) -> tuple[Tensor, ...]:
+        """subwords: [batch, subwords]; features: [batch, tokens, features].
+
+        Gives [batch, tokens, width] for each stage.
+        """
         output = self.transformer(subwords, attention_mask=attention_mask, output_hidden_states=True)
         hidden = torch.cat([output.hidden_states[layer] for layer in self.layers], -1)
         ends = torch.cat([pick(hidden, features[..., 0]), pick(hidden, features[..., 1])], -1)
@@ -34,7 +47,9 @@ class TokenEncoder(nn.Module):
         pooled = self.pooled_norm(pooled) * token_mask(features)[..., None]
         padded = nn.functional.pad(pooled, (0, 0, 1, 1))
         around = torch.cat([padded[:, :-2], pooled, padded[:, 2:]], -1)
-        return self.dropout(self.norm(pooled + self.neighbours(around)))
+        vectors = self.dropout(self.norm(pooled + self.neighbours(around)))
+        later = self.second(subwords, features[..., :FEATURES], attention_mask) if self.second else ()
+        return vectors, *later
 
 
 def token_mask(features: Tensor) -> Tensor:

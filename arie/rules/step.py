@@ -7,6 +7,7 @@ from arie.decoding.greedy import likeliest
 from arie.records import RESULT_KEYS, Record, discard, require
 from arie.rules.matching import Match, RuleSet
 from arie.rules.tagging import builtin_rules
+from arie.runtime.loading import stamped_model
 from arie.schema import Schema
 from arie.steps import Step, check_depth, find_schema
 from arie.values import VALUE_TYPES
@@ -38,7 +39,7 @@ class TagRules(Step):
         if not isinstance(schema, Schema):
             chosen = {"model": self.model, "schema": schema}
             stamp = stamp | {key: name for key, name in chosen.items() if name}
-            schema = self._find_schema(stamp.get("model"), stamp.get("schema"))
+            schema = self._find_schema(stamped_model(stamp), stamp.get("schema"))
             if stamp:
                 record["arie"] = stamp
         known = {label.partition("/")[0] for label in schema.entity_labels} if schema else set()

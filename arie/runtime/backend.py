@@ -9,7 +9,7 @@ from typing import Any, Protocol
 from arie.errors import ModelError
 from arie.runtime.config import ModelConfig
 from arie.runtime.cores import default_threads
-from arie.runtime.windows import Floats, Integers, Window
+from arie.runtime.windows import Floats, Window
 
 
 class Backend(Protocol):
@@ -18,18 +18,16 @@ class Backend(Protocol):
     threads: int  # how many batches it can run at once
     batch_subwords: int
 
-    def transitions(self, head: str) -> Floats: ...
+    def weight(self, name: str) -> Floats: ...
 
-    def encode(self, head: str, windows: Sequence[Window]) -> tuple[Any, list[Floats]]:
-        """Token vectors, and each window's emissions, [tokens, chains, tags]."""
+    def encode(self, windows: Sequence[Window]) -> Sequence[Any]:
+        """Token vectors: the first are for the tagger, and the last for labels and edges."""
 
-    def classify_nodes(self, head: str, vectors: Any, spans: Sequence[Integers]) -> list[Floats]:
-        """Logits [nodes, classes] for each window."""
+    def run(self, graph: str, **inputs: Any) -> list[Floats]:
+        """A head's module, such as `graph.nodes`, on vectors or on lists of one array for each window.
 
-    def classify_edges(
-        self, head: str, vectors: Any, spans: Sequence[Integers], labels: Sequence[Integers]
-    ) -> list[Floats]:
-        """Logits [source, target, edge labels] for each window."""
+        Each window's result may be padded. That of a window with an empty input means nothing.
+        """
 
 
 def resolve_device(device: str) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 import orjson
 
 from arie.errors import ModelError, first_line
+from arie.runtime.edge_settings import EdgeSettings
 from arie.schema import Schema
 
 FORMAT = 1
@@ -14,6 +15,7 @@ CONFIG_FILE = "config.json"
 TOKENIZER_FILE = "tokenizer.json"
 WEIGHTS_FILE = "weights.safetensors"
 DELTAS_FILE = "deltas.safetensors"
+TAGGERS = ("crf", "per-type", "span")
 
 
 @dataclass
@@ -33,6 +35,8 @@ class Shape:
     width: int = 256
     pair_width: int = 128
     table_layers: int = 2
+    staged: bool = False  # a second encoder labels the spans that the first finds
+    parts_of_speech: bool = False  # camel-tools' tags, as a feature of the first encoder's tokens
 
 
 @dataclass
@@ -41,6 +45,14 @@ class HeadConfig:
     chains: list[str]  # the role that each CRF tags; nested entities take one CRF a depth
     # For "entity", "trigger", "relation" and "role": [slope, bias] on the log-odds of a fact.
     calibration: dict[str, list[float]] = field(default_factory=dict)
+    tagger: str = "crf"  # one of TAGGERS
+    chain_labels: list[str] = field(default_factory=list)  # for "per-type": the label that each CRF tags
+    edges: EdgeSettings = field(default_factory=EdgeSettings)
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "HeadConfig":
+        schema, edges = Schema.from_json(data["schema"]), EdgeSettings(**data.get("edges", {}))
+        return cls(**data | {"schema": schema, "edges": edges})
 
 
 @dataclass
@@ -73,10 +85,7 @@ class ModelConfig:
                     f"{folder}: the bundle has format {data['format']}, and this arie reads "
                     f"format {FORMAT}; upgrade arie"
                 )
-            heads = {
-                name: HeadConfig(**head | {"schema": Schema.from_json(head["schema"])})
-                for name, head in data["heads"].items()
-            }
+            heads = {name: HeadConfig.from_json(head) for name, head in data["heads"].items()}
             base, shape = Base(**data["base"]), Shape(**data["shape"])
             return cls(base, data["transformer"], shape, data["scheme"], heads, data["checksums"])
         except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:

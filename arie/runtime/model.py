@@ -9,8 +9,9 @@ from arie.errors import ModelError
 from arie.records import Record
 from arie.runtime.backend import Backend
 from arie.runtime.config import ModelConfig
-from arie.runtime.reader import Reading, WindowReader
-from arie.runtime.windows import Window, read_windows
+from arie.runtime.edge_reader import EdgeReader
+from arie.runtime.node_reader import NodeReader, Reading
+from arie.runtime.windows import Window, WindowMaker
 from arie.text.subwords import SubwordSplitter
 
 Graph = tuple[list[Record], list[Record]]  # nodes, edges
@@ -19,7 +20,9 @@ Graph = tuple[list[Record], list[Record]]  # nodes, edges
 class Model:
     def __init__(self, config: ModelConfig, splitter: SubwordSplitter, backend: Backend) -> None:
         self.config, self.splitter, self.backend = config, splitter, backend
-        self._readers = {name: WindowReader(backend, name, head) for name, head in config.heads.items()}
+        self.windows = WindowMaker(splitter, config.shape.parts_of_speech)
+        self.nodes = {name: NodeReader(backend, name, head) for name, head in config.heads.items()}
+        self.edges = {name: EdgeReader(backend, name, head) for name, head in config.heads.items()}
 
     @property
     def batch_characters(self) -> int:
@@ -28,7 +31,7 @@ class Model:
 
     def find_graphs(self, records: Sequence[Record], schema: str) -> list[Graph]:
         """Nodes and edges together, from one pass of the encoder."""
-        windows = [list(read_windows(record, self.splitter)) for record in records]
+        windows = [list(self.windows(record)) for record in records]
         readings = iter(self._read(schema, [window for own in windows for window in own], None))
         graphs = []
         for own in windows:
@@ -57,20 +60,29 @@ class Model:
 
     def _place_nodes(self, record: Record, schema: str) -> Iterator[tuple[Window, list[int]]]:
         """Each window that holds two nodes or more, with their indexes in text order."""
-        known = self._readers[schema].label_id
+        known = self.edges[schema].label_id
         nodes = sorted((*_identity(n), at) for at, n in enumerate(record["nodes"]) if known(n) is not None)
-        for window in read_windows(record, self.splitter):
+        for window in self.windows(record):
             low = bisect_left(nodes, (min(window.core[0], window.starts[0]),))
             high = bisect_left(nodes, (max(window.core[1], window.ends[-1]),))
             places = [at for start, end, _, at in nodes[low:high] if window.holds(start, end)]
             if len(places) > 1:
                 yield window, places
 
+    def _read_batch(
+        self, schema: str, windows: list[Window], given: list[list[Record]] | None
+    ) -> list[Reading]:
+        """Find each window's nodes, unless they are `given` (in text order), then their edges."""
+        vectors = self.backend.encode(windows)
+        readings = self.nodes[schema].read(windows, vectors) if given is None else list(map(Reading, given))
+        self.edges[schema].add_edges(windows, vectors[-1], readings)
+        return readings
+
     def _read(self, schema: str, windows: list[Window], given: list[list[Record]] | None) -> list[Reading]:
         def read(batch: list[int]) -> list[Reading]:
             nodes = None if given is None else [given[at] for at in batch]
             try:
-                return self._readers[schema].read([windows[at] for at in batch], nodes)
+                return self._read_batch(schema, [windows[at] for at in batch], nodes)
             except MemoryError:
                 if len(batch) == 1:
                     raise ModelError(

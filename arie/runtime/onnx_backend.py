@@ -23,7 +23,7 @@ class OnnxBackend:
         self._sessions: dict[str, onnxruntime.InferenceSession] = {}
         self._opening = threading.Lock()
 
-    def _run(self, graph: str, **inputs: Floats | Integers) -> Floats:
+    def _run(self, graph: str, **inputs: Floats | Integers) -> list[Floats]:
         with self._opening:
             if graph not in self._sessions:
                 options = onnxruntime.SessionOptions()
@@ -34,28 +34,22 @@ class OnnxBackend:
                     self.folder / f"{graph}.onnx", options, providers=["CPUExecutionProvider"]
                 )
         feed = {name: array[None] for name, array in inputs.items()}
-        return self._sessions[graph].run(None, feed)[0][0]
+        return [output[0] for output in self._sessions[graph].run(None, feed)]
 
-    def transitions(self, head: str) -> Floats:
+    def weight(self, name: str) -> Floats:
         with safe_open(self.folder / WEIGHTS_FILE, "numpy") as weights:
-            return weights.get_tensor(f"heads.{head}.tags.transitions")
+            return weights.get_tensor(name)
 
-    def encode(self, head: str, windows: Sequence[Window]) -> tuple[list[Floats], list[Floats]]:
-        vectors = [self._run("encoder", subwords=w.subwords, features=w.features) for w in windows]
-        return vectors, [self._run(f"{head}.tags", vectors=tokens) for tokens in vectors]
+    def encode(self, windows: Sequence[Window]) -> list[Sequence[Floats]]:
+        stages = [self._run("encoder", subwords=w.subwords, features=w.features) for w in windows]
+        return list(zip(*stages, strict=True))
 
-    def classify_nodes(self, head: str, vectors: list[Floats], spans: Sequence[Integers]) -> list[Floats]:
+    def run(self, graph: str, **inputs: Sequence[Floats | Integers]) -> list[Floats]:
         return [
-            self._run(f"{head}.nodes", vectors=tokens, spans=nodes) if len(nodes) else _NOTHING
-            for tokens, nodes in zip(vectors, spans, strict=True)
-        ]
-
-    def classify_edges(
-        self, head: str, vectors: list[Floats], spans: Sequence[Integers], labels: Sequence[Integers]
-    ) -> list[Floats]:
-        return [
-            self._run(f"{head}.edges", vectors=tokens, spans=nodes, labels=ids) if len(ids) > 1 else _NOTHING
-            for tokens, nodes, ids in zip(vectors, spans, labels, strict=True)
+            self._run(graph, **dict(zip(inputs, arrays, strict=True)))[0]
+            if all(map(len, arrays))
+            else _NOTHING
+            for arrays in zip(*inputs.values(), strict=True)
         ]
 
 

@@ -40,27 +40,22 @@ class TorchBackend:
         except torch.OutOfMemoryError:
             raise MemoryError from None
 
-    def transitions(self, head: str) -> Floats:
-        return _array(self.network.head(head).tags.transitions.detach())
+    def weight(self, name: str) -> Floats:
+        return _array(self.network.get_parameter(name).detach())
 
-    def encode(self, head: str, windows: Sequence[Window]) -> tuple[Tensor, list[Floats]]:
+    def encode(self, windows: Sequence[Window]) -> tuple[Tensor, Tensor]:
         with self._inference():
-            vectors, _ = self.network.encode(windows)
-            emissions = _array(self.network.head(head).tags(vectors))
-        return vectors, [row[: len(w.starts)] for row, w in zip(emissions, windows, strict=True)]
+            return self.network.encode(windows)[:2]
 
-    def classify_nodes(self, head: str, vectors: Tensor, spans: Sequence[Integers]) -> list[Floats]:
+    def run(self, graph: str, **inputs: Tensor | Sequence[Floats | Integers]) -> list[Floats]:
         with self._inference():
-            logits = _array(self.network.head(head).nodes(vectors, self.network.pad(spans)))
-        return [row[: len(nodes)] for row, nodes in zip(logits, spans, strict=True)]
-
-    def classify_edges(
-        self, head: str, vectors: Tensor, spans: Sequence[Integers], labels: Sequence[Integers]
-    ) -> list[Floats]:
-        pad = self.network.pad
-        with self._inference():
-            logits = _array(self.network.head(head).edges(vectors, pad(spans), pad(labels, -1)))
-        return [table[: len(ids), : len(ids)] for table, ids in zip(logits, labels, strict=True)]
+            padded = {
+                name: rows
+                if isinstance(rows, Tensor)
+                else self.network.pad(rows, -1 if name == "labels" else 0)
+                for name, rows in inputs.items()
+            }
+            return list(_array(self.network.heads.get_submodule(graph)(**padded)))
 
 
 def _array(tensor: Tensor) -> Floats:

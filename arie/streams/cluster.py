@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 from arie import __version__
 from arie.errors import ArieError, first_line
-from arie.runtime.loading import Bundle
+from arie.runtime.loading import ModelNames, open_model
 from arie.steps import Step
 from arie.streams.batches import weight
 from arie.streams.filtering import Outcome, process
@@ -44,8 +44,8 @@ class Actor:
         return {"outcome": pickle.dumps(process(self.step, pickle.loads(row["batch"]), self.keep_errors))}
 
 
-def _build(model: str) -> str:
-    return f"{__version__}/{Bundle(model).fingerprint}"
+def _build(model: ModelNames) -> str:
+    return f"{__version__}/{open_model(model).fingerprint}"
 
 
 def on_cluster(
@@ -56,7 +56,7 @@ def on_cluster(
     items: Iterator[Item],
     keep_errors: bool,
 ) -> Generator[Outcome, None, None]:
-    options = options | {"model": Bundle(options["model"]).name}
+    options = options | {"model": open_model(options["model"]).name}
     build = _build(options["model"])
     _check_reachable(address)
     with redirect_stdout(sys.stderr):  # stdout is for records

@@ -19,7 +19,7 @@ import orjson
 
 from arie import __version__
 from arie.errors import ArieError
-from arie.runtime.loading import Bundle
+from arie.runtime.loading import open_model
 from arie.streams.files import STDIN, compression_of, files_under
 from arie.streams.filtering import Outcome
 from arie.streams.reading import Item
@@ -50,7 +50,7 @@ def describe_run(paths: list[str], reading: dict[str, Any], settings: dict[str, 
         "arie's version": __version__,
         "the input": _digest([paths, inputs, *map(_file_digest, inputs)]),
         "an option": _digest([reading, settings, *map(_file_digest, named)]),
-        "the model": Bundle(model).fingerprint if model else "",
+        "the model": open_model(model).fingerprint if model else "",
     }
 
 

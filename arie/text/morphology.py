@@ -77,6 +77,20 @@ def morphological_cuts(database: str | None = None) -> Callable[[str], tuple[int
     return cached_by_word(cuts)
 
 
+def part_of_speech_tagger() -> Callable[[str], str]:
+    """A word's likeliest tag, out of context."""
+    disambiguator = load_disambiguator()
+
+    def tag(word: str) -> str:
+        letters = normalize(word)
+        if not 0 < len(letters) <= LONGEST_ANALYSED_WORD:
+            return ""
+        analyses = disambiguator.disambiguate([letters])[0].analyses
+        return analyses[0].analysis["pos"] if analyses else ""
+
+    return cached_by_word(tag)
+
+
 def letter_cuts(morphemes: list[str], length: int) -> set[int]:
     """Stems come back respelled and clitics do not, so the clitics are measured from the word's ends."""
     cuts, start, end = set(), 0, length

@@ -35,10 +35,12 @@ class Augmenter:
         self.names = {group: sorted(own) for group, own in names.items()}
 
     def __call__(self, record: Record, random: Random) -> Record:
+        habits = random.sample(_RESPELLINGS, random.randint(1, 2))
+        respelled = random.random() < self.options.spelling
         if random.random() < self.options.names:
             record = apply_edits(record, self._swaps(record, random))
-        if random.random() < self.options.spelling:
-            record = _respell(record, random)
+        if respelled:
+            record = _respell(record, habits)
         return record
 
     def _name_group(self, record: Record, entity: Record) -> tuple[str, bool] | None:
@@ -66,12 +68,12 @@ class Augmenter:
         return sorted(edits)
 
 
-def _respell(record: Record, random: Random) -> Record:
+def _respell(record: Record, habits: list[tuple[re.Pattern[str], str]]) -> Record:
     """One or two of a writer's habits, throughout the text. Lengths do not change."""
     mentions = [*record.get("entities", ()), *record.get("events", ())]
     edges = {offset for mention in mentions for offset in (mention["start"], mention["end"] - 1)}
     letters = list(record["text"])
-    for pattern, replacement in random.sample(_RESPELLINGS, random.randint(1, 2)):
+    for pattern, replacement in habits:
         for match in pattern.finditer(record["text"]):
             if replacement != " " or match.start() not in edges:
                 letters[match.start()] = replacement

@@ -1,25 +1,20 @@
-"""A recipe's records: read, split, and dealt into batches."""
+"""A recipe's records, read and split, and the head that each set of them trains."""
 
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from random import Random
 
 from arie.errors import ArieError
 from arie.records import Record, is_failed
 from arie.runtime.config import HeadConfig
-from arie.runtime.model import batch_by_length
+from arie.runtime.edge_settings import EdgeSettings
 from arie.schema import Schema
-from arie.steps import Tokenize
 from arie.streams.reading import ReadOptions, read_records
-from arie.text.sentences import split_sentences
-from arie.training.examples import Example, ExampleMaker, chains_for
+from arie.training.examples import plan_chains
 from arie.training.recipe import Data
 
 DEV_SHARE = 0.1
 MAX_AUTOMATIC_DEV = 1000
-
-Batch = tuple[str, list[Example]]  # a schema's name, and examples of it
 
 
 @dataclass
@@ -30,19 +25,29 @@ class Corpus:
     head: HeadConfig
 
     @classmethod
-    def read(cls, data: Data, seed: int, known: HeadConfig | None) -> "Corpus":
-        """`known` is the head that training starts from, whose constraints carry over."""
+    def read(
+        cls, data: Data, seed: int, known: HeadConfig | None, taught: HeadConfig | None = None
+    ) -> "Corpus":
+        """`known` is the starting head, whose constraints carry over; `taught` is a teacher's."""
         train, dev = _read_gold(data.train), _read_gold(data.dev) if data.dev else []
-        if data.schema:
-            schema = Schema.read(Path(data.schema))
-        else:
-            schema = Schema.infer(train, known.schema if known else None)
-        if not schema.node_labels:
-            raise ArieError(f'{data.train[0]}: no labelled mentions; add "entities" or "events" to train on')
-        chains = chains_for(schema, train)
+        head = replace(taught, calibration={}) if taught else _plan_head(data, train, known)
         if not dev:
-            train, dev = _hold_out(train, seed)
-        return cls(data.name, train, dev, HeadConfig(schema, chains))
+            train, dev = hold_out(train, seed, MAX_AUTOMATIC_DEV)
+        return cls(data.name, train, dev, head)
+
+
+def _plan_head(data: Data, train: list[Record], known: HeadConfig | None) -> HeadConfig:
+    schema = (
+        Schema.read(Path(data.schema))
+        if data.schema
+        else Schema.infer(train, known.schema if known else None)
+    )
+    if not schema.node_labels:
+        raise ArieError(f'{data.train[0]}: no labelled mentions; add "entities" or "events" to train on')
+    tagger = data.tagger or (known.tagger if known else "crf")
+    chains, chain_labels = plan_chains(schema, train, tagger)
+    edges = data.edges if data.edges.scorer else known.edges if known else EdgeSettings()
+    return HeadConfig(schema, chains, {}, tagger, chain_labels, edges)
 
 
 def _read_gold(paths: list[str]) -> list[Record]:
@@ -60,32 +65,10 @@ def _read_gold(paths: list[str]) -> list[Record]:
     return records
 
 
-def _hold_out(records: list[Record], seed: int) -> tuple[list[Record], list[Record]]:
+def hold_out(records: list[Record], seed: int, most: int) -> tuple[list[Record], list[Record]]:
     """Copies of one text stay on one side."""
     texts = sorted({record["text"] for record in records}, key=lambda text: zlib.crc32(text.encode(), seed))
     if len(texts) < 2:
         raise ArieError("one text cannot be split into train and dev; add records, or give --dev")
-    held = set(texts[: min(MAX_AUTOMATIC_DEV, max(1, round(DEV_SHARE * len(texts))))])
+    held = set(texts[: min(most, max(1, round(DEV_SHARE * len(texts))))])
     return [r for r in records if r["text"] not in held], [r for r in records if r["text"] in held]
-
-
-def make_examples(records: list[Record], maker: ExampleMaker, tokenize: Tokenize) -> list[Example]:
-    examples: list[Example] = []
-    for record in records:
-        working: Record = record | {
-            "sentences": record.get("sentences") or split_sentences(record["text"]),
-            "arie": {},
-        }
-        tokenize.prepare(working)
-        examples += maker.examples(working)
-    return examples
-
-
-def deal(examples: dict[str, list[Example]], budget: int, random: Random) -> list[Batch]:
-    """Batches of like lengths, so that little is padding, in a random order."""
-    batches = []
-    for name, own in examples.items():
-        lengths = [len(example.window.subwords) + random.random() for example in own]
-        batches += [(name, [own[at] for at in batch]) for batch in batch_by_length(lengths, budget)]
-    random.shuffle(batches)
-    return batches

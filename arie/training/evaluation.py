@@ -7,7 +7,7 @@ from scipy.optimize import minimize_scalar
 
 from arie.records import Record
 from arie.runtime.model import Model
-from arie.runtime.reader import calibrate
+from arie.runtime.scores import calibrate
 from arie.scoring.facts import facts_of
 from arie.scoring.scores import MAIN_TASKS, score_pairs
 from arie.steps import Chain, Decode, Segment, Tokenize

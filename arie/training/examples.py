@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from arie.decoding.selection import MAX_SPAN_TOKENS
 from arie.decoding.spans import BEGIN, END, INSIDE, SINGLE
 from arie.records import SAME_AS, Record, Span, label_of
 from arie.runtime.config import HeadConfig
-from arie.runtime.windows import Integers, Window, read_windows
+from arie.runtime.windows import Integers, Window, WindowMaker, span_array
 from arie.schema import Schema
-from arie.text.subwords import SubwordSplitter
 
 IGNORED = -100
 MAX_DEPTH = 4
@@ -27,6 +27,15 @@ class Example:
     edges: Integers  # [source, target]
 
 
+@dataclass
+class Sample:
+    """One pass of the encoder, and the gold of each head that labels this text."""
+
+    window: Window
+    gold: dict[str, Example]
+    teacher_window: Window | None = None
+
+
 def depths(mentions: list[Record]) -> list[int]:
     """For each mention, the first layer in which it overlaps no longer mention."""
     layers: list[set[int]] = []
@@ -40,15 +49,35 @@ def depths(mentions: list[Record]) -> list[int]:
     return found
 
 
-def chains_for(schema: Schema, records: list[Record]) -> list[str]:
-    """One CRF for each depth to which the records' entities nest, and one for triggers."""
-    depth = 1 + max((d for record in records for d in depths(record.get("entities", []))), default=0)
-    return ["entity"] * min(depth, MAX_DEPTH) * bool(schema.entity_labels) + ["trigger"] * bool(schema.events)
+def plan_chains(schema: Schema, records: list[Record], tagger: str) -> tuple[list[str], list[str]]:
+    """Each chain's role, and for "per-type" its label. Nested entities take a chain a depth."""
+    deepest: dict[str, int] = defaultdict(int)
+    for record in records:
+        for label, depth in _layers(record.get("entities", []), tagger == "per-type"):
+            deepest[label] = max(deepest[label], min(depth, 0 if tagger == "span" else MAX_DEPTH - 1))
+    if tagger == "per-type":
+        chains = [node for node in schema.node_labels for _ in range(1 + deepest[node[1]])]
+        return [role for role, _ in chains], [label for _, label in chains]
+    entities = ["entity"] * (1 + deepest[""]) * bool(schema.entity_labels)
+    return entities + ["trigger"] * bool(schema.events), []
+
+
+def _layers(mentions: list[Record], by_label: bool) -> list[tuple[str, int]]:
+    """For each mention, its label (if chains have labels) and its depth among those that share it."""
+    keys = [label_of(mention) if by_label else "" for mention in mentions]
+    found = {
+        key: iter(depths([mention for mention, own in zip(mentions, keys, strict=True) if own == key]))
+        for key in set(keys)
+    }
+    return [(key, next(found[key])) for key in keys]
 
 
 class ExampleMaker:
-    def __init__(self, head: HeadConfig, splitter: SubwordSplitter) -> None:
-        self.head, self.schema, self.splitter = head, head.schema, splitter
+    def __init__(self, head: HeadConfig, windows: WindowMaker) -> None:
+        self.head, self.schema, self.windows = head, head.schema, windows
+        self.chains = defaultdict(list)  # by role and label, from the outermost
+        for at, role in enumerate(head.chains):
+            self.chains[role, head.chain_labels[at] if head.chain_labels else ""].append(at)
         self.node_ids = {label: at for at, label in enumerate(self.schema.node_labels)}
         self.edge_ids = {label: at for at, label in enumerate(self.schema.edge_labels)}
         self.unreachable: Counter[str] = Counter()  # gold that no output of the model could match
@@ -59,13 +88,15 @@ class ExampleMaker:
         starts = [node["start"] for node in nodes]
         missed_nodes = {node["key"] for node in nodes}
         missed_edges = {(source, target) for source, own in edges.items() for target in own}
-        for window in read_windows(record, self.splitter):
+        for window in self.windows(record):
             low, high = np.searchsorted(starts, (window.starts[0], window.ends[-1]))
             inside = [node for node in nodes[low:high] if node["end"] <= window.ends[-1]]
             example = self._example(record, window, inside, edges)
             for node, (first, last) in zip(inside, example.spans.tolist(), strict=True):
                 if (window.starts[first], window.ends[last]) == (node["start"], node["end"]):
                     missed_nodes.discard(node["key"])
+                if self.head.tagger == "span" and last - first >= MAX_SPAN_TOKENS:
+                    self.unreachable[f"mentions of more than {MAX_SPAN_TOKENS} tokens"] += 1
             missed_edges -= {(inside[a]["key"], inside[b]["key"]) for a, b in np.argwhere(example.edges > 0)}
             yield example
         self.unreachable["mentions that start or end inside a token, or cross a sentence"] += len(
@@ -77,9 +108,9 @@ class ExampleMaker:
         nodes = []
         for role, key in (("entity", "entities"), ("trigger", "events")):
             mentions = record.get(key, [])
-            chains = [at for at, own in enumerate(self.head.chains) if own == role]
-            for mention, depth in zip(mentions, depths(mentions), strict=True):
-                label = label_of(mention)
+            layers = _layers(mentions, bool(self.head.chain_labels))
+            for mention, (chain_label, depth) in zip(mentions, layers, strict=True):
+                label, chains = label_of(mention), self.chains[role, chain_label]
                 if (role, label) not in self.node_ids:
                     self.unreachable[f"mentions labelled {label}, which the schema lacks"] += 1
                 elif depth >= len(chains):
@@ -156,7 +187,7 @@ class ExampleMaker:
             window,
             tags,
             np.array(labelled, np.int64),
-            np.array(spans, np.int64).reshape(-1, 2),
+            span_array(spans),
             np.array(classes, np.int64).reshape(-1, 3),
             table,
         )

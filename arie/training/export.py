@@ -13,7 +13,8 @@ from safetensors.torch import load_file, save
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 
-from arie.nn.low_rank import add_deltas, merge_deltas
+from arie.nn.graphs import Input
+from arie.nn.low_rank import merge_deltas
 from arie.nn.network import Network
 from arie.nn.quantized import quantize
 from arie.runtime.bundles import checksum
@@ -30,30 +31,16 @@ def export_bundle(
     """`ranges` are those of the encoder's linear layers. The network is quantised in place."""
     folder.mkdir(parents=True, exist_ok=True)
     network.cpu().eval().requires_grad_(False)
-    network.encoder.transformer.set_attn_implementation("eager")
+    for stage in network.stages:
+        stage.transformer.set_attn_implementation("eager")
     merge_deltas(network)
     quantize(network.encoder, ranges)
     stored = save({name: tensor.contiguous() for name, tensor in network.state_dict().items()})
     (folder / WEIGHTS_FILE).write_bytes(stored)
     places = _tensor_places(stored)
 
-    subwords, tokens, nodes = (torch.export.Dim.DYNAMIC for _ in range(3))
-    vectors = (torch.zeros(1, 7, config.shape.width), tokens)
-    spans = (torch.zeros(1, 3, 2, dtype=torch.long), nodes)
-    graphs = {
-        "encoder": {
-            "subwords": (torch.zeros(1, 9, dtype=torch.long), subwords),
-            "features": (torch.ones(1, 7, 6, dtype=torch.long), tokens),
-        }
-    }
-    for name, head in config.heads.items():
-        graphs[f"heads.{name}.tags"] = {"vectors": vectors}
-        graphs[f"heads.{name}.nodes"] = {"vectors": vectors, "spans": spans}
-        if len(head.schema.edge_labels) > 1:
-            labels = (torch.zeros(1, 3, dtype=torch.long), nodes)
-            graphs[f"heads.{name}.edges"] = {"vectors": vectors, "spans": spans, "labels": labels}
     files = [WEIGHTS_FILE]
-    for path, inputs in graphs.items():
+    for path, inputs in network.graphs().items():
         graph = _trace(network.get_submodule(path), inputs)
         _share_weights(graph, f"{path}.", places)
         files.append(f"{path.removeprefix('heads.')}.onnx")
@@ -75,14 +62,14 @@ def save_deltas(
 def load_deltas(folder: Path, config: ModelConfig) -> tuple[Network, dict[str, Tensor]]:
     transformer, _ = load_pretrained(config.base)
     network = Network(config, transformer)
-    add_deltas(transformer, config.base.rank)
+    network.add_deltas(config.base.rank)
     tensors = load_file(folder / DELTAS_FILE)
     ranges = {
         name.removeprefix(_RANGE): tensors.pop(name).float()
         for name in list(tensors)
         if name.startswith(_RANGE)
     }
-    network.load_state_dict(network.state_dict() | tensors)
+    network.load_state_dict({name: tensors.get(name, kept) for name, kept in network.state_dict().items()})
     return network, ranges
 
 
@@ -100,8 +87,7 @@ def _seal(folder: Path, config: ModelConfig, tokenizer: Tokenizer, files: list[s
     )
 
 
-def _trace(module: nn.Module, inputs: dict[str, tuple[Tensor, Any]]) -> onnx.ModelProto:
-    """`inputs` gives each argument a sample, and its second axis a free length."""
+def _trace(module: nn.Module, inputs: dict[str, Input]) -> onnx.ModelProto:
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
@@ -109,7 +95,9 @@ def _trace(module: nn.Module, inputs: dict[str, tuple[Tensor, Any]]) -> onnx.Mod
             module,
             tuple(sample for sample, _ in inputs.values()),
             input_names=list(inputs),
-            dynamic_shapes=tuple({1: length} for _, length in inputs.values()),
+            dynamic_shapes=tuple(
+                dict.fromkeys(axes, torch.export.Dim.DYNAMIC) for _, axes in inputs.values()
+            ),
             opset_version=OPSET,
             optimize=False,  # folding would copy weights; ONNX Runtime optimises as it loads
             verbose=False,

@@ -3,10 +3,11 @@
 import math
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -16,18 +17,21 @@ from arie.errors import ArieError
 from arie.nn.low_rank import LowRankLinear
 from arie.nn.network import Network
 from arie.nn.quantized import watch_input_ranges
+from arie.records import Record
 from arie.runtime.config import ModelConfig
 from arie.runtime.model import Model
 from arie.runtime.torch_backend import TorchBackend
+from arie.runtime.windows import WindowMaker
 from arie.steps import Tokenize
 from arie.text.schemes import cuts_for
 from arie.text.subwords import SubwordSplitter
-from arie.training.augment import Augmenter
+from arie.training.batches import Dealer, deal
 from arie.training.checkpoint import CHECKPOINT_FILE, Progress, TrainingState
-from arie.training.corpus import Batch, Corpus, deal, make_examples
+from arie.training.consistency import make_pairs
+from arie.training.corpus import Corpus
+from arie.training.distillation import Imitation, Teacher
 from arie.training.evaluation import evaluate
-from arie.training.examples import Example, ExampleMaker
-from arie.training.losses import joint_loss
+from arie.training.objective import Objective
 from arie.training.recipe import Recipe
 
 DEFAULT_EPOCHS = 5
@@ -48,29 +52,45 @@ class Trainer:
         network: Network,
         config: ModelConfig,
         splitter: SubwordSplitter,
+        teacher: Teacher | None = None,
+        unlabelled: Sequence[Record] = (),
+        translated: Sequence[Record] = (),
     ) -> None:
         self.recipe, self.options, self.corpora = recipe, recipe.optimizer, corpora
-        self.network, self.config, self.splitter = network, config, splitter
+        self.network, self.config, self.splitter, self.teacher = network, config, splitter, teacher
         self.tokenize = Tokenize(config.scheme, cuts_for(config.scheme, lambda: splitter.cuts))
-        self.augmenters = {corpus.name: Augmenter(recipe.augment, corpus.train) for corpus in corpora}
         self.parts = 1  # into which each batch is split
-        self.plain = {}
+        windows, imitation = WindowMaker(splitter, config.shape.parts_of_speech), None
+        if teacher:
+            widths = config.shape.width, teacher.model.config.shape.width
+            imitation = Imitation(recipe.distil, *widths).to(network.device)
+        self.objective = Objective(recipe, network, imitation)
+        self.dealer = Dealer(
+            recipe,
+            corpora,
+            list(unlabelled),
+            self.tokenize,
+            windows,
+            teacher.model.windows if teacher else None,
+        )
         for corpus in corpora:
-            maker = ExampleMaker(corpus.head, splitter)
-            self.plain[corpus.name] = make_examples(corpus.train, maker, self.tokenize)
             say(f"{corpus.name}: {len(corpus.train)} records to train on, {len(corpus.dev)} for dev")
-            for cause, count in (+maker.unreachable).items():
+            for cause, count in self.dealer.unreachable[corpus.name].items():
                 say(f"{corpus.name}: cannot learn {count} {cause}")
-        self.sample = deal(self.plain, self.options.batch_subwords, Random(recipe.seed))
+        self.pairs = [pair for record in translated for pair in make_pairs(record, self.tokenize, windows)]
+        if translated:
+            paired, spans = sum(len(p.spans) for p in self.pairs), sum(len(r["entities"]) for r in translated)
+            say(f"{paired} of {spans} spans have a partner in their translation")
+        self.sample = self.dealer.batches(None)
         self.epochs = self.options.epochs or max(
             DEFAULT_EPOCHS, math.ceil(MIN_DEFAULT_STEPS / len(self.sample))
         )
 
     def train(self, run: str, folder: Path) -> Progress:
         """Leaves the network with the weights that scored best on dev."""
-        options, network = self.options, self.network
+        options = self.options
         precision = self._choose_precision()
-        weights: dict[str, Tensor] = {name: p for name, p in network.named_parameters() if p.requires_grad}
+        weights = self.objective.weights()
         state = TrainingState(Progress(run), weights, self._optimizer(weights))
         if options.average:
             state.average = {name: weight.detach().clone() for name, weight in weights.items()}
@@ -82,14 +102,15 @@ class Trainer:
         with tqdm(
             total=self.epochs, disable=None, bar_format="{l_bar}{bar}| {elapsed}<{remaining}{postfix}"
         ) as bar:
-            for (name, batch), before, after in self._schedule(progress):
+            for batch, before, after in self._schedule(progress):
                 # Seeding each step makes a resumed run the same as an unbroken one.
                 torch.manual_seed(hash((self.recipe.seed, progress.epoch, progress.batch)))
                 middle = (before + after) / 2
-                rate = min(middle / max(options.warmup, 1e-9), (1 - middle) / (1 - options.warmup))
+                falling = 1 - (1 - options.final_rate) * (middle - options.warmup) / (1 - options.warmup)
+                rate = min(middle / max(options.warmup, 1e-9), falling)
                 for group in state.optimizer.param_groups:
                     group["lr"] = group["peak"] * rate
-                loss = self._backward(name, batch, precision == "bf16")
+                loss = self._backward(batch, precision == "bf16")
                 torch.nn.utils.clip_grad_norm_(weights.values(), 1.0, foreach=True)
                 state.optimizer.step()
                 state.optimizer.zero_grad()
@@ -108,17 +129,15 @@ class Trainer:
         _assign(weights, state.best)
         return progress
 
-    def _backward(self, name: str, batch: list[Example], bf16: bool) -> float:
+    def _backward(self, batch: list[Any], bf16: bool) -> float:
         """The loss is a sum, so a batch that does not fit in memory can be taken in parts."""
-        network, schema = self.network.train(), self.config.heads[name].schema
+        network = self.network.train()
         while True:
             total = 0.0
             try:
                 for first in range(min(self.parts, len(batch))):
                     with torch.autocast(network.device.type, torch.bfloat16, enabled=bf16):
-                        loss = joint_loss(
-                            network, name, schema, batch[first :: self.parts], self.options.consistency
-                        )
+                        loss = self.objective(batch[first :: self.parts])
                     loss = loss / self.options.batch_subwords
                     loss.backward()
                     total += loss.item()
@@ -126,46 +145,39 @@ class Trainer:
             except torch.OutOfMemoryError:
                 if self.parts >= len(batch):
                     raise ArieError("out of memory on one sentence; free some, or use --device cpu") from None
-                network.zero_grad()
+                for weight in self.objective.weights().values():
+                    weight.grad = None
                 self.parts *= 2
         if not math.isfinite(total):
             raise ArieError("the loss is no longer a number; lower encoder_rate and head_rate")
         return total
 
-    def _schedule(self, progress: Progress) -> Iterator[tuple[Batch, float, float]]:
+    def _schedule(self, progress: Progress) -> Iterator[tuple[list[Any], float, float]]:
         """The batches still to do, each with the share of the run that is done before and after it."""
         while progress.epoch < self.epochs:
             batches = self._batches(progress.epoch)
-            while progress.batch < len(batches):
+            rest = batches[progress.batch :]
+            for batch in self.teacher.ahead(rest) if self.teacher else rest:
                 before, after = (
                     (progress.epoch + (progress.batch + k) / len(batches)) / self.epochs for k in (0, 1)
                 )
                 if before >= 1:
                     return
-                yield batches[progress.batch], before, min(after, 1.0)
+                yield batch, before, min(after, 1.0)
             progress.epoch, progress.batch = progress.epoch + 1, 0
 
-    def _batches(self, epoch: int) -> list[Batch]:
-        random, examples = Random(f"{self.recipe.seed}/{epoch}"), self.plain
-        if self.recipe.augment.spelling or self.recipe.augment.names:
-            examples = {
-                corpus.name: make_examples(
-                    [self.augmenters[corpus.name](record, random) for record in corpus.train],
-                    ExampleMaker(corpus.head, self.splitter),
-                    self.tokenize,
-                )
-                for corpus in self.corpora
-            }
-        return deal(examples, self.options.batch_subwords, random)
+    def _batches(self, epoch: int) -> list[list[Any]]:
+        random = Random(f"{self.recipe.seed}/{epoch}/pairs")
+        lengths = (sum(len(window.subwords) for window in pair.windows) for pair in self.pairs)
+        batches: list[list[Any]] = [*self.dealer.batches(epoch)]
+        batches += deal(self.pairs, lengths, 2 * self.options.batch_subwords, random)
+        random.shuffle(batches)
+        return batches
 
     def _optimizer(self, weights: dict[str, Tensor]) -> torch.optim.Optimizer:
         groups: dict[tuple[float, float], list[Tensor]] = {}
         for name, weight in weights.items():
-            rate = (
-                self.options.encoder_rate
-                if name.startswith("encoder.transformer")
-                else self.options.head_rate
-            )
+            rate = self.options.encoder_rate if ".transformer." in name else self.options.head_rate
             groups.setdefault((rate, self.options.weight_decay * (weight.ndim > 1)), []).append(weight)
         settings = [
             {"params": own, "peak": rate, "weight_decay": decay} for (rate, decay), own in groups.items()
@@ -193,8 +205,8 @@ class Trainer:
     def input_ranges(self) -> dict[str, Tensor]:
         self.network.eval()
         with torch.no_grad(), watch_input_ranges(self.network.encoder) as ranges:
-            for _, batch in self.sample[:RANGE_BATCHES]:
-                self.network.encode([example.window for example in batch])
+            for batch in self.sample[:RANGE_BATCHES]:
+                self.network.encode([sample.window for sample in batch])
         return ranges
 
     def _evaluate(self, state: TrainingState, done: float) -> None:

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any, get_args, get_origin, get_type_hints
 
 from arie.errors import ArieError
-from arie.runtime.config import Base, Shape
+from arie.runtime.config import TAGGERS, Base, Shape
+from arie.runtime.edge_settings import EdgeSettings
 
 
 @dataclass
@@ -19,6 +20,8 @@ class Data:
     train: list[str] = field(default_factory=list)
     dev: list[str] = field(default_factory=list)  # none: a tenth of `train` is held out
     schema: str = ""  # a schema file; none: the labels in the records
+    tagger: str = ""  # none: that of `init`, or crf
+    edges: EdgeSettings = field(default_factory=lambda: EdgeSettings(scorer=""))  # likewise, or pairwise
 
 
 @dataclass
@@ -27,7 +30,10 @@ class Optimizer:
     batch_subwords: int = 512
     encoder_rate: float = 1e-4
     head_rate: float = 1e-3
-    warmup: float = 0.06  # the share of the run over which the rates rise; then they fall to 0
+    warmup: float = 0.06  # the share of the run over which the rates rise; then they fall
+    final_rate: float = (
+        0.0  # the share of the rates that is left at the end, for a run that another continues
+    )
     weight_decay: float = 0.01
     dropout: float = 0.1
     encoder_dropout: float = 0.1
@@ -35,6 +41,8 @@ class Optimizer:
     average: float = 0.0  # the decay of a running average of the weights, which is what is kept
     precision: str = "auto"  # "fp32", "bf16", or "int8" for the frozen weights under deltas
     evaluations: int = 5
+    predicted_nodes: bool = False  # the edge scorer also meets the tagger's false spans
+    frozen: bool = False  # only the heads learn, from token vectors that are computed once
 
 
 @dataclass
@@ -42,6 +50,25 @@ class Augment:
     spelling: float = 0.0  # the share of records that are respelled in each epoch
     names: float = 0.0  # the share whose names are swapped
     name_types: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Distil:
+    teacher: str = ""  # a model; the student gets each of its heads
+    text: list[str] = field(default_factory=list)  # unlabelled, read as `extract` reads it
+    temperature: float = 2.0
+    weight: float = 1.0  # of the teacher's heads, beside the gold
+    hidden: float = 1.0  # of its token vectors
+
+
+@dataclass
+class Translation:
+    text: list[str] = field(default_factory=list)  # records in the target language, with candidate entities
+    weight: float = 1.0
+    model: str = ""  # translates the records that have no "translation"
+    prefix: str = ""  # put before each text, as T5 wants
+    from_language: str = ""  # as NLLB wants, such as ita_Latn
+    to_language: str = ""
 
 
 @dataclass
@@ -54,6 +81,8 @@ class Recipe:
     data: list[Data] = field(default_factory=list)
     optimizer: Optimizer = field(default_factory=Optimizer)
     augment: Augment = field(default_factory=Augment)
+    distil: Distil = field(default_factory=Distil)
+    translation: Translation = field(default_factory=Translation)
 
     @classmethod
     def read(cls, path: Path) -> "Recipe":
@@ -70,7 +99,7 @@ class Recipe:
         shares = (optimizer.warmup, optimizer.dropout, optimizer.encoder_dropout, optimizer.average)
         problems = {
             "give gold records, or a recipe with [[data]] and its `train` files": not (
-                self.data and all(data.train for data in self.data)
+                (self.data or self.distil.text) and all(data.train for data in self.data)
             ),
             "give either --init or the recipe's [encoder] name": bool(self.init) == bool(self.encoder.name),
             "each [[data]] needs its own name, of letters, digits, - and _": len(set(names)) < len(names)
@@ -83,7 +112,20 @@ class Recipe:
             ),
             "epochs, batch_subwords and evaluations must be positive": optimizer.epochs < 0
             or min(optimizer.batch_subwords, optimizer.evaluations) < 1,
+            "final_rate must be from 0 to 1": not 0 <= optimizer.final_rate <= 1,
+            f"tagger must be one of: {', '.join(TAGGERS)}": any(
+                d.tagger not in ("", *TAGGERS) for d in self.data
+            ),
+            "frozen = true needs an `init` whose encoder is trained, and no [translation]": optimizer.frozen
+            and bool(not self.init or self.translation.text),
+            "choose either consistency or predicted_nodes": optimizer.predicted_nodes
+            and optimizer.consistency > 0,
+            "[distil] needs a teacher, and a positive temperature": self.distil.temperature <= 0
+            or bool(self.distil.text and not self.distil.teacher),
         }
+        for data in self.data:
+            if data.edges.scorer:
+                problems |= {problem: True for problem, found in data.edges.problems().items() if found}
         for problem, found in problems.items():
             if found:
                 raise ArieError(problem)

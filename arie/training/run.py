@@ -1,5 +1,7 @@
 """A whole run: from a recipe to an exported, calibrated and scored bundle."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from hashlib import blake2b
 from pathlib import Path
 
@@ -21,6 +23,8 @@ from arie.training.export import export_bundle, export_merged, save_deltas
 from arie.training.loop import Trainer
 from arie.training.recipe import Recipe
 from arie.training.start import ancestor, starting_point
+from arie.training.teaching import open_teacher, with_teachers_heads
+from arie.training.translation import read_translations
 
 DELTAS_FOLDER = "deltas"
 REPORT_FILE = "report.json"
@@ -33,18 +37,34 @@ def train(recipe: Recipe, output: Path, device: str = "auto", threads: int | Non
     if in_the_way and not (output / CHECKPOINT_FILE).exists():
         raise ArieError(f"{output}: {min(in_the_way).name} is already there; choose an empty --output")
     device = resolve_device(device)
-    torch.set_num_threads(threads or min(torch.get_num_threads(), default_threads()))
+    cores = threads or min(torch.get_num_threads(), default_threads())
+    teacher = open_teacher(recipe, device, cores) if recipe.distil.teacher else None
+    torch.set_num_threads(cores - (teacher.workers if teacher else 0))
     init = Bundle(recipe.init) if recipe.init else None
+    taught = teacher.model.config.heads if teacher else {}
     corpora = [
-        Corpus.read(data, recipe.seed, init.config.heads[ancestor(init, data.name)] if init else None)
+        Corpus.read(
+            data,
+            recipe.seed,
+            init.config.heads[ancestor(init, data.name)] if init else None,
+            taught.get(data.name),
+        )
         for data in recipe.data
     ]
+    unlabelled: list[Record] = []
+    if teacher:
+        corpora, unlabelled = with_teachers_heads(recipe, teacher, corpora)
+        recipe = replace(recipe, scheme=teacher.model.config.scheme)
+    _check_heads(recipe, corpora)
     output.mkdir(parents=True, exist_ok=True)
+    translated = read_translations(recipe.translation, output, device)
 
     torch.manual_seed(recipe.seed)
     network, config, tokenizer = starting_point(recipe, {c.name: c.head for c in corpora}, init)
-    trainer = Trainer(recipe, corpora, network.to(device), config, SubwordSplitter(tokenizer))
-    progress = trainer.train(_digest(recipe, corpora, init), output)
+    splitter = SubwordSplitter(tokenizer)
+    trainer = Trainer(recipe, corpora, network.to(device), config, splitter, teacher, unlabelled, translated)
+    sources = [init and init.fingerprint, teacher and teacher.model.config.checksums, unlabelled, translated]
+    progress = trainer.train(_digest(recipe, corpora, sources), output)
 
     folders = [output]
     if config.base.rank:
@@ -66,17 +86,24 @@ def train(recipe: Recipe, output: Path, device: str = "auto", threads: int | Non
     rows = [
         row | {"schema": c.name} for c in corpora for row in evaluate(model, c.name, trainer.tokenize, c.dev)
     ]
-    held_out = {
-        c.name: [r["id"] for r in c.dev] for c, data in zip(corpora, recipe.data, strict=True) if not data.dev
-    }
+    given = {data.name for data in recipe.data if data.dev}
+    held_out = {c.name: [record["id"] for record in c.dev] for c in corpora if c.name not in given}
     report = {"scores": rows, "history": progress.history, "held_out": held_out}
     (output / REPORT_FILE).write_bytes(dump_json(report))
     (output / CHECKPOINT_FILE).unlink()
     return rows
 
 
-def _digest(recipe: Recipe, corpora: list[Corpus], init: Bundle | None) -> str:
-    digest = blake2b(orjson.dumps([recipe, init and init.fingerprint]), digest_size=16)
+def _check_heads(recipe: Recipe, corpora: list[Corpus]) -> None:
+    first = corpora[0].head
+    if recipe.translation.text and not (first.tagger == "crf" and first.schema.entity_labels):
+        raise ArieError("[translation] needs a first [[data]] with entities and the tagger crf")
+    if recipe.optimizer.predicted_nodes and any(corpus.head.tagger != "crf" for corpus in corpora):
+        raise ArieError("predicted_nodes needs the tagger crf")
+
+
+def _digest(recipe: Recipe, corpora: list[Corpus], sources: Sequence[object]) -> str:
+    digest = blake2b(orjson.dumps(recipe) + dump_json(sources), digest_size=16)
     for corpus in corpora:
         digest.update(dump_json([corpus.train, corpus.dev, corpus.head.schema.to_json()]))
     return digest.hexdigest()

@@ -23,7 +23,8 @@ def command(scheme: str, model: str, database: str | None) -> Step:
 
     Needs "sentences"; adds "tokens", a [start, end] pair for each. clitic cuts wherever a clitic
     could be attached, morph where camel-tools' analyser finds one, wordpiece at the subwords of
-    --model, and word only at spaces and punctuation.
+    --model, and word only at spaces and punctuation. concat cuts as word does, for a model that
+    joins the labels of a word's mentions.
 
     \b
     Example:

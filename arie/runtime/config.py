@@ -48,6 +48,7 @@ class HeadConfig:
     tagger: str = "crf"  # one of TAGGERS
     chain_labels: list[str] = field(default_factory=list)  # for "per-type": the label that each CRF tags
     edges: EdgeSettings = field(default_factory=EdgeSettings)
+    joined: dict[str, list[str]] = field(default_factory=dict)  # for "concat": each joined label's parts
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "HeadConfig":

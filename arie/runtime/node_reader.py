@@ -9,6 +9,7 @@ from arie.decoding.spans import ScoredSpan, likely_spans, without_overlaps
 from arie.records import Record, best_label
 from arie.runtime.backend import Backend
 from arie.runtime.config import HeadConfig
+from arie.runtime.joined_labels import part_shares, part_spans
 from arie.runtime.scores import softmax, sparse_scores
 from arie.runtime.windows import Floats, Window, span_array
 
@@ -24,6 +25,11 @@ class Reading:
     nodes: list[Record]
     chains: list[int] = field(default_factory=list)  # that found each node; empty when they were given
     edges: list[Record] = field(default_factory=list)
+
+
+def _in_text_order(reading: Reading) -> Reading:
+    pairs = sorted(zip(reading.nodes, reading.chains, strict=True), key=lambda pair: pair[0]["start"])
+    return Reading([node for node, _ in pairs], [chain for _, chain in pairs])
 
 
 class NodeReader:
@@ -43,11 +49,27 @@ class NodeReader:
             for (span, shares), classes in zip(own, self._classes(rows[: len(own)]), strict=True):
                 probability, chain, first, last = span
                 role = self.head.chains[chain]
-                if fields := self._describe(role, probability, shares or classes[role], classes):
+                if self.head.joined and role == "entity":
+                    self._add_parts(reading, window, span, classes)
+                elif fields := self._describe(role, probability, shares or classes[role], classes):
                     reading.nodes.append({"start": window.starts[first], "end": window.ends[last]} | fields)
                     reading.chains.append(chain)
-            readings.append(reading)
+            readings.append(_in_text_order(reading) if self.head.joined else reading)
         return readings
+
+    def _add_parts(
+        self, reading: Reading, window: Window, span: ScoredSpan, classes: dict[str, list[float]]
+    ) -> None:
+        """A node for each mention of a joined label. The classifier's kind is that of the first."""
+        probability, chain, first, last = span
+        parts = part_shares(self.labels["entity"], classes["entity"], self.head.joined)
+        word = window.starts[last], window.ends[last]
+        for at, (start, end) in enumerate(part_spans(window.text, window.starts[first], word, len(parts))):
+            if fields := self._describe("entity", probability, parts[at], classes):
+                if at and fields.get("kind") != "value" and "pronoun" in self.schema.kinds:
+                    fields["kind"] = "pronoun"
+                reading.nodes.append({"start": start, "end": end} | fields)
+                reading.chains.append(chain)
 
     def tag(self, windows: Sequence[Window], vectors: Sequence[Any]) -> list[Floats]:
         """The tagger's output for each window's tokens."""

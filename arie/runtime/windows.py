@@ -34,6 +34,7 @@ class Window:
     starts: list[int]  # of the tokens, in the text
     ends: list[int]
     core: Span  # the part of the text for which this window speaks; cores never overlap
+    text: str = ""  # the whole record's
 
     def holds(self, start: int, end: int) -> bool:
         """Whether a node belongs here: it starts in the core, or lies wholly in the window."""
@@ -134,7 +135,7 @@ def _sentence_windows(
             local[:, :2] = np.clip(local[:, :2] - low, 0, high - low - 1) + len(splitter.prefix)
             subword_ids = np.array(splitter.prefix + ids[low:high] + splitter.suffix, np.int64)
             core = (core_start, core_end)
-            yield Window(subword_ids, local, token_starts[first:stop], token_ends[first:stop], core)
+            yield Window(subword_ids, local, token_starts[first:stop], token_ends[first:stop], core, text)
         core_start = core_end
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from arie.errors import ArieError
 from arie.text.clitics import clitic_cuts
 
-SCHEMES = ("clitic", "morph", "wordpiece", "word")
+SCHEMES = ("clitic", "morph", "wordpiece", "word", "concat")
 
 Cuts = Callable[[str], tuple[int, ...]]
 
@@ -14,7 +14,7 @@ def cuts_for(scheme: str, wordpiece: Callable[[], Cuts], database: str | None = 
     """`wordpiece` is called only for that scheme, since it loads a model's vocabulary."""
     if scheme == "clitic":
         return clitic_cuts
-    if scheme == "word":
+    if scheme in ("word", "concat"):  # they differ in the labels that a model learns
         return lambda word: ()
     if scheme == "wordpiece":
         return wordpiece()

@@ -9,22 +9,12 @@ from arie.records import Record
 from arie.runtime.model import batch_by_length
 from arie.runtime.windows import Window, WindowMaker
 from arie.steps import Tokenize
-from arie.text.sentences import split_sentences
 from arie.training.augment import Augmenter
 from arie.training.corpus import Corpus
-from arie.training.examples import ExampleMaker, Sample
+from arie.training.examples import ExampleMaker, Sample, tokenized
 from arie.training.recipe import Recipe
 
 Item = TypeVar("Item")
-
-
-def tokenized(record: Record, tokenize: Tokenize) -> Record:
-    working: Record = record | {
-        "sentences": record.get("sentences") or split_sentences(record["text"]),
-        "arie": {},
-    }
-    tokenize.prepare(working)
-    return working
 
 
 def window_key(window: Window) -> tuple[bytes, bytes]:

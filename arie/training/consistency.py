@@ -11,7 +11,7 @@ from arie.nn.network import Network
 from arie.records import Record, Span
 from arie.runtime.windows import Window, WindowMaker
 from arie.steps import Tokenize
-from arie.training.batches import tokenized
+from arie.training.examples import tokenized
 from arie.training.losses import symmetric_divergence
 
 

@@ -5,12 +5,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from arie.errors import ArieError
-from arie.records import Record, is_failed
+from arie.records import Record, is_failed, label_of
 from arie.runtime.config import HeadConfig
 from arie.runtime.edge_settings import EdgeSettings
+from arie.runtime.joined_labels import joined_label
 from arie.schema import Schema
+from arie.steps import Tokenize
 from arie.streams.reading import ReadOptions, read_records
-from arie.training.examples import plan_chains
+from arie.training.examples import layers_of, plan_chains, tokenized
+from arie.training.projection import project
 from arie.training.recipe import Data
 
 DEV_SHARE = 0.1
@@ -26,11 +29,18 @@ class Corpus:
 
     @classmethod
     def read(
-        cls, data: Data, seed: int, known: HeadConfig | None, taught: HeadConfig | None = None
+        cls,
+        data: Data,
+        seed: int,
+        known: HeadConfig | None,
+        taught: HeadConfig | None = None,
+        scheme: str = "",
     ) -> "Corpus":
         """`known` is the starting head, whose constraints carry over; `taught` is a teacher's."""
         train, dev = _read_gold(data.train), _read_gold(data.dev) if data.dev else []
         head = replace(taught, calibration={}) if taught else _plan_head(data, train, known)
+        if scheme == "concat" and not taught:
+            head = _with_joined_labels(head, train)
         if not dev:
             train, dev = hold_out(train, seed, MAX_AUTOMATIC_DEV)
         return cls(data.name, train, dev, head)
@@ -48,6 +58,24 @@ def _plan_head(data: Data, train: list[Record], known: HeadConfig | None) -> Hea
     chains, chain_labels = plan_chains(schema, train, tagger)
     edges = data.edges if data.edges.scorer else known.edges if known else EdgeSettings()
     return HeadConfig(schema, chains, {}, tagger, chain_labels, edges)
+
+
+def _with_joined_labels(head: HeadConfig, train: list[Record]) -> HeadConfig:
+    """As in the thesis, only the joins that the training records have."""
+    if head.tagger != "crf":
+        raise ArieError("the scheme concat needs the tagger crf; remove `tagger`, or choose another scheme")
+    tokenize, known = Tokenize.named("concat"), set(head.schema.entity_labels)
+    seen = set()
+    for record in train:
+        record = tokenized(record, tokenize)
+        for layer in layers_of(record.get("entities", [])):
+            seen |= {tuple(map(label_of, group)) for group in project(record, layer, known.issuperset)}
+    joined = {joined_label(parts): list(parts) for parts in sorted(seen) if len(parts) > 1}
+    if taken := known.intersection(joined):
+        raise ArieError(f"the label {min(taken)} is also a join of labels under concat; rename it")
+    return replace(
+        head, schema=replace(head.schema, entities=(*head.schema.entities, *joined)), joined=joined
+    )
 
 
 def _read_gold(paths: list[str]) -> list[Record]:

@@ -10,8 +10,12 @@ from arie.decoding.selection import MAX_SPAN_TOKENS
 from arie.decoding.spans import BEGIN, END, INSIDE, SINGLE
 from arie.records import SAME_AS, Record, Span, label_of
 from arie.runtime.config import HeadConfig
+from arie.runtime.joined_labels import joined_label
 from arie.runtime.windows import Integers, Window, WindowMaker, span_array
 from arie.schema import Schema
+from arie.steps import Tokenize
+from arie.text.sentences import split_sentences
+from arie.training.projection import project
 
 IGNORED = -100
 MAX_DEPTH = 4
@@ -25,6 +29,9 @@ class Example:
     spans: Integers  # [nodes, 2], in text order
     classes: Integers  # [nodes, 3]: label, kind, realis
     edges: Integers  # [source, target]
+    # What the tagger finds and the classifier labels: the nodes, but only one for those that `concat` joins.
+    tagged_spans: Integers
+    tagged_classes: Integers
 
 
 @dataclass
@@ -34,6 +41,15 @@ class Sample:
     window: Window
     gold: dict[str, Example]
     teacher_window: Window | None = None
+
+
+def tokenized(record: Record, tokenize: Tokenize) -> Record:
+    working: Record = record | {
+        "sentences": record.get("sentences") or split_sentences(record["text"]),
+        "arie": {},
+    }
+    tokenize.prepare(working)
+    return working
 
 
 def depths(mentions: list[Record]) -> list[int]:
@@ -47,6 +63,14 @@ def depths(mentions: list[Record]) -> list[int]:
             layers.append(set())
         layers[found[at]].update(cells)
     return found
+
+
+def layers_of(mentions: list[Record]) -> list[list[Record]]:
+    """The mentions at each depth that a model can tag, from the outermost."""
+    layers = defaultdict(list)
+    for mention, depth in zip(mentions, depths(mentions), strict=True):
+        layers[depth].append(mention)
+    return [layers[depth] for depth in sorted(layers)[:MAX_DEPTH]]
 
 
 def plan_chains(schema: Schema, records: list[Record], tagger: str) -> tuple[list[str], list[str]]:
@@ -93,19 +117,36 @@ class ExampleMaker:
             inside = [node for node in nodes[low:high] if node["end"] <= window.ends[-1]]
             example = self._example(record, window, inside, edges)
             for node, (first, last) in zip(inside, example.spans.tolist(), strict=True):
-                if (window.starts[first], window.ends[last]) == (node["start"], node["end"]):
-                    missed_nodes.discard(node["key"])
+                missed_nodes.discard(node["key"])
                 if self.head.tagger == "span" and last - first >= MAX_SPAN_TOKENS:
                     self.unreachable[f"mentions of more than {MAX_SPAN_TOKENS} tokens"] += 1
             missed_edges -= {(inside[a]["key"], inside[b]["key"]) for a, b in np.argwhere(example.edges > 0)}
             yield example
-        self.unreachable["mentions that start or end inside a token, or cross a sentence"] += len(
-            missed_nodes
-        )
-        self.unreachable["edges that cross a sentence or a window, or break the schema"] += len(missed_edges)
+        self.unreachable["mentions that cross a window"] += len(missed_nodes)
+        cause = "edges that cross a sentence or a window, break the schema, or join a lost mention"
+        self.unreachable[cause] += len(missed_edges)
 
     def _nodes(self, record: Record) -> list[Record]:
+        """On whole tokens. Each has, under "tagged", the node that the tagger should find for it, if any."""
         nodes = []
+        for chain, layer in self._by_chain(record).items():
+            groups = project(record, layer, self._joins if layer[0]["role"] == "entity" else lambda _: False)
+            own = []
+            for first, *others in groups:
+                label = joined_label([node["label"] for node in (first, *others)])
+                whole = first | {"chain": chain, "label": label, "end": (others or [first])[-1]["end"]}
+                own += [first | {"tagged": whole}, *(node | {"tagged": None} for node in others)]
+            moved = sum((node["start"], node["end"]) != node["given"] for node in own)
+            self.unreachable["exact spans of mentions that start or end inside a token"] += moved
+            self.unreachable["mentions that cross a sentence, or lose their token"] += len(layer) - len(own)
+            nodes += own
+        return sorted(nodes, key=lambda node: (node["start"], node["end"], node["role"]))
+
+    def _joins(self, labels: list[str]) -> bool:
+        return joined_label(labels) in self.head.joined
+
+    def _by_chain(self, record: Record) -> dict[int, list[Record]]:
+        found = defaultdict(list)
         for role, key in (("entity", "entities"), ("trigger", "events")):
             mentions = record.get(key, [])
             layers = _layers(mentions, bool(self.head.chain_labels))
@@ -119,11 +160,11 @@ class ExampleMaker:
                     fields = {
                         "role": role,
                         "label": label,
-                        "chain": chains[depth],
                         "key": (role, mention["id"]),
+                        "given": (mention["start"], mention["end"]),
                     }
-                    nodes.append(mention | fields)
-        return sorted(nodes, key=lambda node: (node["start"], node["end"], node["role"]))
+                    found[chains[depth]].append(mention | fields)
+        return found
 
     def _edges(self, record: Record) -> dict[tuple[str, str], dict[tuple[str, str], str]]:
         """{source's key: {target's key: label}}. A symmetric relation runs in text order."""
@@ -155,18 +196,11 @@ class ExampleMaker:
         edges: dict[tuple[str, str], dict[tuple[str, str], str]],
     ) -> Example:
         schema = self.schema
-        spans = [window.token_span(node["start"], node["end"]) for node in nodes]
+        tagged = [node["tagged"] for node in nodes if node["tagged"]]
+        tagged_spans = _token_spans(window, tagged)
         tags = np.zeros((len(window.starts), len(self.head.chains)), np.int64)
-        for node, span in zip(nodes, spans, strict=True):
-            _write_tags(tags[:, node["chain"]], span)
-        classes = [
-            (
-                self.node_ids[node["role"], node["label"]],
-                _index(schema.kinds, node.get("kind")),
-                _index(schema.realis, node.get("realis")),
-            )
-            for node in nodes
-        ]
+        for node, (first, last) in zip(tagged, tagged_spans.tolist(), strict=True):
+            _write_tags(tags[:, node["chain"]], (first, last))
         table = np.zeros((len(nodes), len(nodes)), np.int64)
         places = {node["key"]: at for at, node in enumerate(nodes)}
         for source, node in enumerate(nodes):
@@ -187,10 +221,27 @@ class ExampleMaker:
             window,
             tags,
             np.array(labelled, np.int64),
-            span_array(spans),
-            np.array(classes, np.int64).reshape(-1, 3),
+            _token_spans(window, nodes),
+            self._classes(nodes),
             table,
+            tagged_spans,
+            self._classes(tagged),
         )
+
+    def _classes(self, nodes: list[Record]) -> Integers:
+        classes = [
+            (
+                self.node_ids[node["role"], node["label"]],
+                _index(self.schema.kinds, node.get("kind")),
+                _index(self.schema.realis, node.get("realis")),
+            )
+            for node in nodes
+        ]
+        return np.array(classes, np.int64).reshape(-1, 3)
+
+
+def _token_spans(window: Window, nodes: list[Record]) -> Integers:
+    return span_array([window.token_span(node["start"], node["end"]) for node in nodes])
 
 
 def _index(names: tuple[str, ...], name: str | None) -> int:
@@ -199,6 +250,5 @@ def _index(names: tuple[str, ...], name: str | None) -> int:
 
 def _write_tags(tags: Integers, span: Span) -> None:
     first, last = span
-    if not tags[first : last + 1].any():  # two mentions inside one token cannot both be tagged
-        tags[first : last + 1] = INSIDE
-        tags[first], tags[last] = (SINGLE, SINGLE) if first == last else (BEGIN, END)
+    tags[first : last + 1] = INSIDE
+    tags[first], tags[last] = (SINGLE, SINGLE) if first == last else (BEGIN, END)

@@ -52,7 +52,7 @@ def _head_losses(
 ) -> list[Scored]:
     head, pad = network.head(name), network.pad
     config, schema = head.config, head.config.schema
-    spans, classes = pad([e.spans for e in batch]), pad([e.classes for e in batch], IGNORED)
+    spans, classes = pad([e.tagged_spans for e in batch]), pad([e.tagged_classes for e in batch], IGNORED)
     labels, labelled_chains = classes[..., 0], pad([e.labelled_chains for e in batch])
     tagged = head.tags(encoded.tagging)
     if isinstance(head.tags, ChainCRF):
@@ -74,7 +74,7 @@ def _head_losses(
     if len(schema.edge_labels) > 1:
         if predicted_nodes:
             batch = with_predicted_nodes(network, name, encoded, tagged, batch)
-            spans, labels = pad([e.spans for e in batch]), pad([e.classes[:, 0] for e in batch], IGNORED)
+        spans, labels = pad([e.spans for e in batch]), pad([e.classes[:, 0] for e in batch], IGNORED)
         edges = pad([e.edges for e in batch], IGNORED)
         parts.append(edge_loss(head.edges, config.edges, encoded.typing, spans, labels, edges))
     return parts

@@ -48,6 +48,7 @@ def train(recipe: Recipe, output: Path, device: str = "auto", threads: int | Non
             recipe.seed,
             init.config.heads[ancestor(init, data.name)] if init else None,
             taught.get(data.name),
+            recipe.scheme or (init.config.scheme if init else ""),
         )
         for data in recipe.data
     ]

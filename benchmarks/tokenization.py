@@ -40,7 +40,7 @@ def main(conllu: str, dev: str) -> None:
 
     wanted = {(at, end) for at, (_, ends) in enumerate(sentences) for end in ends}
     print("| Scheme | All boundaries, P / R / F1 | Inside words, P / R / F1 | Dev boundaries reachable |")
-    for scheme in SCHEMES:
+    for scheme in (name for name in SCHEMES if name != "concat"):  # whose tokens are those of word
         records = arie.tokenize(arie.segment(texts), scheme)
         found = {(at, end) for at, record in enumerate(records) for _, end in record["tokens"]}
         reachable = [

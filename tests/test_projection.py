@@ -67,18 +67,18 @@ def test_projection_agrees_with_brute_force(join):
 
 def test_the_examples_of_the_thesis():
     reporter = {"text": "مراسلتنا", "sentences": [[0, 8]], "tokens": [[0, 5], [5, 8]]}
-    found = project(reporter, [mention(0, 6), mention(6, 8, "ORG")], lambda _: False)
+    found = project(reporter, [mention(0, 6), mention(6, 8, "ORG")])
     assert spans(found) == [[("0-6", 0, 5)], [("6-8", 5, 8)]]
     asked = {"text": "سألتها", "sentences": [[0, 6]], "tokens": [[0, 3], [3, 6]]}
-    assert spans(project(asked, [mention(3, 4), mention(4, 6)], lambda _: False)) == [[("4-6", 3, 6)]]
+    assert spans(project(asked, [mention(3, 4), mention(4, 6)])) == [[("4-6", 3, 6)]]
 
 
 def test_diacritics_have_no_vote():
     record = tokenized({"text": "بَّيْته"}, Tokenize.named("word"))
     layer = [mention(0, 3), mention(3, 7, "ORG")]
-    assert spans(project(record, layer, lambda _: False)) == [[("3-7", 0, 7)]]
+    assert spans(project(record, layer)) == [[("3-7", 0, 7)]]
     layer = [mention(0, 3), mention(5, 7, "ORG")]
-    assert spans(project(record, layer, lambda _: False)) == [[("5-7", 0, 7)]]
+    assert spans(project(record, layer)) == [[("5-7", 0, 7)]]
 
 
 @pytest.mark.parametrize(

@@ -35,11 +35,17 @@ _ISO_DATE = re.compile(r"\d{4}(-\d\d){0,2}")
 _TIME_OF_DAY = re.compile(r"(^|[\dX])T(\d|MO|MI|AF|EV|NI|DT|XX)")
 
 
-def read_ace(paths: Iterable[str], options: FormatOptions, losses: Losses) -> Iterator[Entry]:
+def read_ace(
+    paths: Iterable[str], options: FormatOptions, losses: Losses, blind: bool = False
+) -> Iterator[Entry]:
+    """`blind` sentences come from the text alone, as an experiment needs: a fact may then cross them."""
     for name, path in find_documents(paths, options.split_list, losses).items():
         document = _Document(path, options, losses)
         yield Entry(
-            document.name, display_name(name), "", partial(document.read, path.with_name(f"{name}.sgm"))
+            document.name,
+            display_name(name),
+            "",
+            partial(document.read, path.with_name(f"{name}.sgm"), blind),
         )
 
 
@@ -50,7 +56,7 @@ class _Document:
         self.entities: dict[str, Record] = {}
         self.known: set[str] = set()
 
-    def read(self, source: Path) -> Record:
+    def read(self, source: Path, blind: bool) -> Record:
         root = self._parse()
 
         def count_matches(markup: str) -> int:
@@ -70,10 +76,10 @@ class _Document:
             "relations": list(self._relations(root)),
             "events": _in_order(self._events(root)),
         }
-        # The corpus marks no sentences, but its relations and events never leave one.
-        record["sentences"] = [
-            list(span) for span in unbroken_sentences(record, ("relations", "events"), self.losses)
-        ]
+        if not blind:  # the corpus marks no sentences, but its relations and events never leave one
+            record["sentences"] = [
+                list(span) for span in unbroken_sentences(record, ("relations", "events"), self.losses)
+            ]
         return record
 
     def _parse(self) -> Element:

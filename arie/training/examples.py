@@ -15,7 +15,7 @@ from arie.runtime.windows import Integers, Window, WindowMaker, span_array
 from arie.schema import Schema
 from arie.steps import Tokenize
 from arie.text.sentences import split_sentences
-from arie.training.projection import project
+from arie.training.projection import never, project
 
 IGNORED = -100
 MAX_DEPTH = 4
@@ -130,7 +130,7 @@ class ExampleMaker:
         """On whole tokens. Each has, under "tagged", the node that the tagger should find for it, if any."""
         nodes = []
         for chain, layer in self._by_chain(record).items():
-            groups = project(record, layer, self._joins if layer[0]["role"] == "entity" else lambda _: False)
+            groups = project(record, layer, self._joins if layer[0]["role"] == "entity" else never)
             own = []
             for first, *others in groups:
                 label = joined_label([node["label"] for node in (first, *others)])

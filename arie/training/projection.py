@@ -17,13 +17,17 @@ class _Claim(NamedTuple):
     last: int
 
 
+def never(labels: list[str]) -> bool:
+    return False
+
+
 def sentence_of(record: Record, mention: Record) -> int | None:
     """None if the mention touches several sentences, or none."""
     first, last = _touched(record["sentences"], mention)
     return first if first == last else None
 
 
-def project(record: Record, layer: Sequence[Record], joins: Joins) -> list[list[Record]]:
+def project(record: Record, layer: Sequence[Record], joins: Joins = never) -> list[list[Record]]:
     """The mentions of `layer`, which do not overlap, in text order and with their tokens' offsets.
 
     Those that share a token form one group if `joins` allows it. Otherwise the token goes to the one

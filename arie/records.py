@@ -50,6 +50,8 @@ def label_fields(label: str) -> dict[str, str]:
 
 def best_label(scores: dict[str, float]) -> str | None:
     """The likeliest label; ties go to the first by name, so the keys' order never matters."""
+    if len(scores) == 1:  # as most are
+        return next(iter(scores))
     return min(scores, key=lambda label: (-scores[label], label), default=None)
 
 

@@ -5,11 +5,11 @@ ARTICLES ?= build/articles
 
 build/articles:
 	mkdir -p $@
-	tar -xf $(DATA)/text/sanad/sanad.tar.xz -C $@ --wildcards 'Politics/6*'
+	tar -xf $(DATA)/text/sanad/sanad.tar.xz -C $@ --wildcards 'Politics/[56]*'
 
 bench: $(READY) $(ARTICLES)
 	$(BIN)/arie fetch accurate
-	for part in models filters memory; do $(BIN)/python benchmarks/speed.py $(ARTICLES) $$part; done
+	for part in models filters growth memory; do $(BIN)/python benchmarks/speed.py $(ARTICLES) $$part; done
 
 # Needs a camel-tools database: camel_data's, or one named in ARIE_MORPHOLOGY_DB.
 benchmark-tokenization: $(READY) corpus

@@ -10,9 +10,10 @@ import numpy as np
 import onnxruntime
 import torch
 from onnxruntime.quantization import quantize_dynamic
-from transformers import BertConfig, BertModel
+from transformers import BertConfig, BertForTokenClassification, BertModel
 
 from arie.runtime.cores import usable_cores
+from arie.text.morphology import import_camel_data
 
 SUBWORDS_A_WORD = 1.3  # an Arabic-only vocabulary, such as AraBERT's
 BATCH = 16
@@ -24,6 +25,22 @@ def _lengths(sentence_words: list[int]) -> list[int]:
 
 def _bert() -> BertModel:
     return BertModel(BertConfig(vocab_size=30000), add_pooling_layer=False).eval()
+
+
+def camel_recognizer(sentences: list[list[str]]) -> float:
+    """Words a second for camel-tools' own class. It pads to 256, so its vocabulary does not matter."""
+    import_camel_data()
+    from camel_tools.ner import NERecognizer
+
+    torch.set_num_threads(usable_cores())
+    labels = dict(enumerate(NERecognizer.labels()))
+    with tempfile.TemporaryDirectory() as folder:
+        BertForTokenClassification(BertConfig(vocab_size=30000, id2label=labels)).save_pretrained(folder)
+        Path(folder, "vocab.txt").write_text("[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\n")
+        recognizer = NERecognizer(folder, use_gpu=False)
+        started = time.perf_counter()
+        recognizer.predict(sentences)
+        return sum(map(len, sentences)) / (time.perf_counter() - started)
 
 
 def torch_by_sentence(sentence_words: list[int]) -> float:

@@ -5,7 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import cycle
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from typing import NamedTuple
 import click
 
 import arie
+from arie.runtime.windows import Window
 from arie.streams.jsonl import dump_json
 from arie.streams.reading import read_records
 
@@ -72,8 +73,8 @@ def time_command(
 @click.argument("articles", type=click.Path(exists=True))
 @click.option(
     "--words",
-    default=50_000,
-    help="For the models. Slower rows take a part, and the other filters ten times as many.",
+    default=200_000,
+    help="For `extract` and the pipe. Other rows take a part.",
 )
 @click.pass_context
 def main(context: click.Context, articles: str, words: int) -> None:
@@ -85,31 +86,87 @@ def main(context: click.Context, articles: str, words: int) -> None:
 @main.command()
 @click.pass_obj
 def models(given: tuple[list[str], int, Path]) -> None:
-    from peers import onnx_int8_sorted, torch_by_sentence
+    from peers import camel_recognizer, onnx_int8_sorted, torch_by_sentence
 
     texts, words, folder = given
     tiny, source = folder / "tiny", folder / "source"
     write(tiny, ["اعتقلت الشرطة المصرية صحفيا بالقاهرة"])
     print("| Command | Words/s | First answer, s | Peak MB |")
-    count = write(source, sample := list(take(texts, words)))
-    for name, command in {
-        "`extract`": "arie extract",
-        "`extract --jobs 0`": "arie extract --jobs 0",
-        "the five-command pipe": PIPE,
-    }.items():
-        time_command(name, command, tiny, source, count)
+    for name, command, part in (
+        ("`extract`", "arie extract", 1),
+        ("the five-command pipe", PIPE, 1),
+        ("`extract --jobs 0`", "arie extract --jobs 0", 4),
+        ("`extract --model accurate`", "arie extract --model accurate", 16),
+    ):
+        time_command(name, command, tiny, source, write(source, list(take(texts, words // part))))
+    count = write(source, sample := list(take(texts, words // 4)))
     extractor = arie.load()
     extractor.extract("وصل الوفد إلى تونس")
     started = time.perf_counter()
     extractor.extract(sample)
     print(f"| Python | {count / (time.perf_counter() - started):,.0f} | | |", flush=True)
-    count = write(source, list(take(texts, words // 4)))
-    time_command("`extract --model accurate`", "arie extract --model accurate", tiny, source, count)
-    sentences = [len(r["text"][a:b].split()) for r in arie.segment(sample) for a, b in r["sentences"]]
-    print(
-        f"| BERT-base, int8, ONNX Runtime | {onnx_int8_sorted(sentences[: len(sentences) // 3]):,.0f} | | |"
-    )
-    print(f"| BERT-base, torch | {torch_by_sentence(sentences[: len(sentences) // 25]):,.0f} | | |")
+
+    sentences = [r["text"][a:b].split() for r in arie.segment(sample) for a, b in r["sentences"]]
+    lengths = list(map(len, sentences))
+    print(f"| BERT-base, int8, ONNX Runtime | {onnx_int8_sorted(lengths[: len(lengths) // 3]):,.0f} | | |")
+    print(f"| BERT-base, torch | {torch_by_sentence(lengths[: len(lengths) // 25]):,.0f} | | |")
+    print(f"| camel-tools' NERecognizer | {camel_recognizer(sentences[:32]):,.0f} | | |")
+    print(f"Outside the encoder: {share_outside_encoder(list(take(texts, words // 40))):.0%}")
+
+
+def share_outside_encoder(texts: list[str]) -> float:
+    """Of one core's time."""
+    extractor = arie.load(device="cpu", threads=1)
+    extractor.extract("وصل الوفد إلى تونس")
+    backend, spent = extractor.bundle.model.backend, []
+    encode = backend.encode
+
+    def timed(windows: Sequence[Window]) -> Sequence[object]:
+        started = time.perf_counter()
+        vectors = encode(windows)
+        spent.append(time.perf_counter() - started)
+        return vectors
+
+    backend.encode = timed
+    started = time.perf_counter()
+    extractor.extract(texts)
+    return 1 - sum(spent) / (time.perf_counter() - started)
+
+
+@main.command()
+@click.pass_obj
+def growth(given: tuple[list[str], int, Path]) -> None:
+    """Whole processes, on a small input and on larger ones."""
+    texts, _, folder = given
+    source = folder / "source"
+    print("| Input or command | Seconds for 100 words | 1,000 | 10,000 |")
+    sizes, prose = (100, 1_000, 10_000), " ".join(texts).split()
+    for name, words in (("one document", prose), ("one sentence, all names", ["مصر", "وتونس"] * sizes[-1])):
+        seconds = []
+        for size in sizes:
+            write(source, [" ".join(words[:size])])
+            seconds.append(run("arie extract", source).seconds)
+        print(f"| `extract`, {name} |", " | ".join(f"{each:.2f}" for each in seconds), "|", flush=True)
+    for size in sizes:
+        write(source, [" ".join(prose[at : at + 50]) for at in range(0, size, 50)])
+        run("arie extract", source, folder / f"{size}.jsonl")
+    for command in (
+        "segment | arie tokenize | arie tag-rules",
+        "link",
+        "convert --to conll",
+        "convert --to graphml",
+        "show",
+    ):
+        seconds = [run(f"arie {command}", folder / f"{size}.jsonl").seconds for size in sizes]
+        print(
+            f"| `{command.split('arie ')[-1]}` |",
+            " | ".join(f"{each:.2f}" for each in seconds),
+            "|",
+            flush=True,
+        )
+    train = "arie train - --init fast --epochs 1 --output {}"
+    seconds = [run(train.format(folder / f"model{size}"), folder / f"{size}.jsonl").seconds for size in sizes]
+    print("| `train --init fast --epochs 1` |", " | ".join(f"{each:.0f}" for each in seconds), "|")
 
 
 @main.command()
@@ -119,15 +176,23 @@ def filters(given: tuple[list[str], int, Path]) -> None:
     tiny, text, sentences, graphs = (folder / name for name in ("tiny", "text", "sentences", "graphs"))
     write(text, ["وصل الوفد إلى تونس"])
     run("arie extract --keep-working", text, tiny)
-    count = write(text, list(take(texts, 10 * words)))
+    count = write(text, list(take(texts, 3 * words)))
     print("| Command | Words/s | First answer, s | Peak MB |")
     time_command("`segment`", "arie segment", tiny, text, count, sentences)
-    time_command("`tokenize`", "arie tokenize", tiny, sentences, count)
-    count = write(text, list(take(texts, words // 5)))
+    for scheme in ("clitic", "word"):
+        time_command(
+            f"`tokenize --scheme {scheme}`", f"arie tokenize --scheme {scheme}", tiny, sentences, count
+        )
+    count = write(text, list(take(texts, words // 20)))
     run("arie extract --keep-working", text, graphs)
+    time_command("`decode --strategy constrained`", "arie decode --strategy constrained", tiny, graphs, count)
     graphs.write_bytes(graphs.read_bytes() * 20)
-    for command in ("decode", "decode --strategy constrained"):
-        time_command(f"`{command}`", f"arie {command}", tiny, graphs, 20 * count)
+    time_command("`decode`", "arie decode", tiny, graphs, 20 * count)
+    gold = folder / "gold"
+    run("arie decode", graphs, gold)
+    time_command(
+        "`score`", f"cat > {sentences}; arie score --by-order {sentences} {sentences}", tiny, gold, 20 * count
+    )
 
 
 @main.command()

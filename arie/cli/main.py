@@ -1,5 +1,6 @@
 """The `arie` command: finds a subcommand, and turns failures into one line and an exit status."""
 
+import gc
 import importlib
 import os
 import sys
@@ -80,6 +81,7 @@ def _complain(message: str) -> None:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy would start a thread a core, for nothing
+    gc.set_threshold(200_000)  # records have no cycles, and word lists would be walked again and again
     try:
         if sys.stdout is None:
             raise ArieError("stdout is closed; send it to /dev/null instead")

@@ -1,5 +1,3 @@
-import gc
-
 import click
 
 from arie.cli.filters import filter_command
@@ -57,6 +55,4 @@ def command(
     from arie.rules import load_rules
     from arie.rules.step import TagRules
 
-    # The lists and the words seen live to the end, and the collector would walk them again and again.
-    gc.set_threshold(200_000)
     return TagRules(load_rules(gazetteers, rule_files), schema, model, only_missing)

@@ -16,9 +16,9 @@ class Choice(NamedTuple):
 def likeliest(scores: dict[str, float], allowed: dict[str, float], min_score: float) -> str | None:
     """The best `allowed` label, unless "nothing here" (what `scores` leaves over) is likelier."""
     label = best_label(allowed)
-    if label is None or allowed[label] < max(min_score, round(1 - sum(scores.values()), 3)):
+    if label is None or (score := allowed[label]) < min_score:
         return None
-    return label
+    return label if score > 0.5 or score >= round(1 - sum(scores.values()), 3) else None
 
 
 def choose_greedily(
@@ -39,10 +39,10 @@ def choose_greedily(
         allowed = {k: v for k, v in scores.items() if not schema or schema.allows(role, ends[0], k, ends[1])}
         if label := likeliest(scores, allowed, min_score):
             candidates.append((-scores[label], source, target, label))
-    return Choice(labels, _consistent([candidate[1:] for candidate in sorted(candidates)]))
+    return Choice(labels, consistent([candidate[1:] for candidate in sorted(candidates)]))
 
 
-def _consistent(edges: list[tuple[int, int, str]]) -> list[tuple[int, int, str]]:
+def consistent(edges: list[tuple[int, int, str]]) -> list[tuple[int, int, str]]:
     """From edges, best first: one for each pair; one `same_as` for each entity, and no ring of them."""
     kept, joined = [], set()
     roots: dict[int, int] = {}  # for an entity that has a `same_as`, a node further up its chain

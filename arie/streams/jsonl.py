@@ -10,7 +10,8 @@ import orjson
 from arie.errors import RecordError
 
 # orjson reads a number that 64 bits cannot hold as the nearest float.
-_WIDE_NUMBER = re.compile(rb"[0-9][0-9.]{16}|[0-9][eE]-?[0-9]{3}")
+_WIDE_NUMBERS = (b"0" * 17, b"0e000", b"0e-000")
+_AS_ZEROS = bytes.maketrans(b"123456789.E", b"0000000000e")  # far quicker than a regular expression
 
 
 class WideInteger(int):
@@ -36,7 +37,7 @@ def parse_json(line: bytes) -> Any:
         value = orjson.loads(line)
     except orjson.JSONDecodeError as error:
         raise RecordError(f"malformed JSON at column {error.colno}: {_explain(error)}") from None
-    if _WIDE_NUMBER.search(line):
+    if any(map(line.translate(_AS_ZEROS).__contains__, _WIDE_NUMBERS)):
         return json.loads(line, parse_int=_integer, parse_float=_fraction)
     return value
 

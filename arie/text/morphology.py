@@ -18,7 +18,7 @@ _EMPTY_CATALOGUE = '{"version":"1.6","packages":{},"components":{}}'
 _INSTALL = f"run `camel_data -i morphology-db-msa-r13`, or name a database file in {DATABASE_VARIABLE}"
 
 
-def _import_camel_data() -> None:
+def import_camel_data() -> None:
     """camel-tools downloads its catalogue on import if it has none. An empty one stands in for it."""
     variable = "CAMELTOOLS_DATA"
     before = os.environ.get(variable)
@@ -36,7 +36,7 @@ def _import_camel_data() -> None:
 @cache
 def load_disambiguator(database: str | None = None) -> Any:
     """An MLEDisambiguator on the named database, that of ARIE_MORPHOLOGY_DB, or camel_data's."""
-    _import_camel_data()
+    import_camel_data()
     from camel_tools.disambig.mle import MLEDisambiguator
     from camel_tools.morphology.analyzer import Analyzer
     from camel_tools.morphology.database import MorphologyDB

@@ -76,6 +76,7 @@ class Recipe:
     init: str = ""  # a model to go on from; then `encoder` and `network` are that model's
     scheme: str = ""  # none: that of `init`, or clitic
     seed: int = 1
+    extra_words: int = 0  # common words of the training text that become one subword each
     encoder: Base = field(default_factory=Base)
     network: Shape = field(default_factory=Shape)
     data: list[Data] = field(default_factory=list)

@@ -25,6 +25,7 @@ from arie.training.recipe import Recipe
 from arie.training.start import ancestor, starting_point
 from arie.training.teaching import open_teacher, with_teachers_heads
 from arie.training.translation import read_translations
+from arie.training.vocabulary import add_words
 
 DELTAS_FOLDER = "deltas"
 REPORT_FILE = "report.json"
@@ -62,6 +63,11 @@ def train(recipe: Recipe, output: Path, device: str = "auto", threads: int | Non
 
     torch.manual_seed(recipe.seed)
     network, config, tokenizer = starting_point(recipe, {c.name: c.head for c in corpora}, init)
+    if recipe.extra_words:
+        texts = (
+            record["text"] for records in (unlabelled, *(c.train for c in corpora)) for record in records
+        )
+        tokenizer = add_words(network, config, tokenizer, texts, recipe.extra_words)
     splitter = SubwordSplitter(tokenizer)
     trainer = Trainer(recipe, corpora, network.to(device), config, splitter, teacher, unlabelled, translated)
     sources = [init and init.fingerprint, teacher and teacher.model.config.checksums, unlabelled, translated]

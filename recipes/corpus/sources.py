@@ -4,7 +4,7 @@ import io
 import lzma
 import tarfile
 import urllib.request
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
@@ -111,6 +111,17 @@ class Texts:
         else:
             return self._units(source, *parts[:-1])[int(parts[-1])].strip()
         return document[int(parts[1]) :][:length]
+
+    def documents(self, source: str) -> Iterator[tuple[str, str]]:
+        """The id and text of each: of `shami`, a Wikipedia, or a topic such as `sanad:Sports`."""
+        corpus, _, part = source.replace("-", ":").partition(":")
+        for file in sorted(name for name in self._files(corpus) if name.endswith(".txt")):
+            stem = file.removesuffix(".txt")
+            if corpus == "shami":
+                yield from ((f"shami:{stem}:{at}", line) for at, line in enumerate(self._units(corpus, stem)))
+            elif file.startswith(f"{part}/"):
+                name = stem if corpus == "sanad" else stem.rpartition("_")[2]
+                yield f"{source.partition(':')[0]}:{name}", self._read(corpus, file)
 
     def _read_units(self, source: str, file: str = "") -> list[str]:
         """The lines or sentences that a source's ids count."""

@@ -11,6 +11,7 @@ import orjson
 from arie.decoding.constrained import choose_constrained
 from arie.decoding.flat import outermost
 from arie.decoding.greedy import choose_greedily
+from arie.decoding.hypotheses import beams_of, choose_hypotheses, comparable_scores, keep_beams, kept_beams
 from arie.decoding.results import COPIED_FIELDS, write_results
 from arie.errors import ArieError, RecordError
 from arie.records import RESULT_KEYS, WORKING_KEYS, Record, best_label, discard, label_of, require
@@ -75,7 +76,10 @@ class TagNodes(Step):
             discard(record, "edges", *RESULT_KEYS)
             record["nodes"] = nodes
             _add_values(record)
-            prepared = {"for": _digest(record, self.bundle, self.schema), "edges": edges}
+            prepared: Record = {"for": _digest(record, self.bundle, self.schema), "edges": list(edges)}
+            if beams := beams_of(edges):
+                prepared["beams"] = beams
+            keep_beams(record, [])
             record.setdefault("arie", {}).update(
                 model=self.bundle.name, schema=self.schema, prepared=prepared
             )
@@ -120,11 +124,13 @@ class ClassifyEdges(Step):
             stamp.update(model=bundle.name, schema=schema)
             if isinstance(prepared, dict) and prepared.get("for") == _digest(record, bundle, schema):
                 record["edges"] = prepared["edges"]
+                keep_beams(record, prepared.get("beams", []))
             else:
                 waiting[bundle, schema].append(record)
         for (bundle, schema), group in waiting.items():
             for record, edges in zip(group, bundle.tagger.find_edges(group, schema), strict=True):
-                record["edges"] = edges
+                record["edges"] = list(edges)
+                keep_beams(record, beams_of(edges))
 
 
 class Decode(Step):
@@ -148,7 +154,11 @@ class Decode(Step):
         nodes, stamp, schema = require(record, "nodes"), record.get("arie", {}), self.schema
         if not isinstance(schema, Schema):
             schema = self._find_schema(self.model or stamped_model(stamp), schema or stamp.get("schema"))
-        choice = self.choose(nodes, record.get("edges", []), schema, self.min_score)
+        edges = record.get("edges", [])
+        if self.choose is choose_greedily and (beams := kept_beams(record)):
+            choice = choose_hypotheses(nodes, edges, beams, schema, self.min_score)
+        else:
+            choice = self.choose(nodes, edges, schema, self.min_score)
         discard(record, *RESULT_KEYS)
         write_results(record, outermost(nodes, choice) if self.flat else choice, schema)
         if not self.keep_working:
@@ -220,11 +230,12 @@ def _add_values(record: Record) -> None:
 
 
 def _digest(record: Record, bundle: Bundle, schema: str) -> str:
-    """Of all that edges depend on. Tools such as jq rewrite 1.0 as 1, so scores count by their labels."""
-    nodes = [
-        (node["start"], node["end"], node["role"], best_label(node["scores"])) for node in record["nodes"]
-    ]
-    parts = (record["text"], record["sentences"], record["tokens"], nodes, bundle.fingerprint, schema)
+    """Of all that edges depend on. The pairwise scorer reads only each node's likeliest label."""
+    settings = bundle.config.heads[schema].edges
+    read = comparable_scores if settings.scorer == "rnn" else lambda node: best_label(node["scores"])
+    nodes = [(node["start"], node["end"], node["role"], read(node)) for node in record["nodes"]]
+    parts = [record["text"], record["sentences"], record["tokens"], nodes, bundle.fingerprint, schema]
+    parts += [settings] if settings.scorer == "rnn" else []
     return blake2b(orjson.dumps(parts), digest_size=8).hexdigest()
 
 

@@ -1,58 +1,26 @@
-"""The pairwise edge scorer: a table with a cell for each ordered pair of nodes."""
+"""The pairwise edge scorer, which labels each pair of nodes by itself; and the choice of a scorer."""
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
+from arie.decoding.linear_graph import allowed_edges
 from arie.decoding.spans import IMPOSSIBLE
-from arie.nn.encoder import pick
+from arie.nn.graph_rnn import GraphRNN
 from arie.nn.graphs import Graphs, nodes_input, vectors_input
-from arie.nn.nodes import running_sums, span_features
+from arie.nn.nodes import span_features
+from arie.nn.pair_table import PairTable
 from arie.runtime.config import HeadConfig, Shape
 from arie.schema import Schema
 
-TOKEN_REACH = 40  # longer distances share one embedding
-NODE_REACH = 8
 
-
-class TableLayer(nn.Module):
-    """Lets a pair see its reverse, and its rivals for the same source or the same target."""
-
-    def __init__(self, width: int) -> None:
-        super().__init__()
-        self.norm = nn.LayerNorm(width)
-        self.own, self.reverse, self.row, self.column, self.output = (
-            nn.Linear(width, width) for _ in range(5)
-        )
-
-    def forward(self, table: Tensor, absent: Tensor) -> Tensor:
-        cells = self.norm(table)  # [batch, source, target, width]
-        rivals = cells.masked_fill(absent[..., None], -4.0)
-        mixed = self.own(cells) + self.reverse(cells).transpose(1, 2)
-        mixed = mixed + self.row(rivals.amax(2))[:, :, None] + self.column(rivals.amax(1))[:, None]
-        return table + self.output(nn.functional.gelu(mixed))
-
-
-class PairwiseEdges(nn.Module):
+class PairwiseEdges(PairTable):
     """Relations and `same_as` leave entities, roles leave triggers; the schema masks the rest."""
 
-    allowed: Tensor
+    allowed: Tensor  # [source label * target label, edge labels]
 
     def __init__(self, width: int, pair_width: int, table_layers: int, schema: Schema) -> None:
-        super().__init__()
-        self.span = nn.Linear(3 * width, width)
-        self.label = nn.Embedding(len(schema.node_labels), width)
-        self.source, self.target, self.left, self.right, self.between = (
-            nn.Linear(width, pair_width) for _ in range(5)
-        )
-        self.token_distance = nn.Embedding(2 * TOKEN_REACH + 1, pair_width)
-        self.node_distance = nn.Embedding(2 * NODE_REACH + 1, pair_width)
-        for embedding in (self.label, self.token_distance, self.node_distance):
-            nn.init.normal_(embedding.weight, std=0.3)
-        self.layers = nn.ModuleList(TableLayer(pair_width) for _ in range(table_layers))
-        self.norm = nn.LayerNorm(pair_width)
-        self.output = nn.Linear(pair_width, len(schema.edge_labels))
-        self.output.bias.data[0] = 4.0  # most pairs have no edge
-        self.register_buffer("allowed", _allowed_edges(schema))
+        super().__init__(width, pair_width, table_layers, schema, labelled=True)
+        self.register_buffer("allowed", torch.tensor(allowed_edges(schema)).flatten(0, 1))
 
     def graphs(self) -> Graphs:
         vectors = vectors_input(self.label.embedding_dim)
@@ -65,43 +33,14 @@ class PairwiseEdges(nn.Module):
         """
         present, labels = labels >= 0, labels.clamp(min=0)
         nodes = self.span(span_features(vectors, spans)) + self.label(labels)
-        table = self.source(nodes)[:, :, None] + self.target(nodes)[:, None]
-        table = table + self.left(nodes)[:, :, None] * self.right(nodes)[:, None]
-
-        first, stop = spans[..., 0], spans[..., 1] + 1
-        gap = (first[:, None] - stop[:, :, None]).clamp(min=0)  # tokens from source on to target
-        sums = running_sums(self.between(vectors))
-        between = pick(sums, first)[:, None] - pick(sums, stop)[:, :, None]
-        between = between * ((gap > 0) / gap.clamp(min=1))[..., None]
-        table = table + between + between.transpose(1, 2)
-
-        order = torch.arange(labels.shape[1], device=labels.device)
-        steps = (order[None] - order[:, None]).clamp(-NODE_REACH, NODE_REACH)
-        distance = (gap - gap.transpose(1, 2)).clamp(-TOKEN_REACH, TOKEN_REACH)
-        table = table + self.node_distance(steps + NODE_REACH) + self.token_distance(distance + TOKEN_REACH)
-
-        absent = ~(present[:, :, None] & present[:, None]) | (steps == 0)
-        for layer in self.layers:
-            table = layer(table, absent)
-        logits = self.output(nn.functional.gelu(self.norm(table)))
+        cells, absent = self.cells(vectors, spans, nodes, present)
+        logits = self.output(cells)
         allowed = self.allowed[labels[:, :, None] * self.label.num_embeddings + labels[:, None]]
         no_edge = torch.arange(logits.shape[-1], device=labels.device) == 0
         return logits.masked_fill(~((allowed & ~absent[..., None]) | no_edge), IMPOSSIBLE)
 
 
-def edge_scorer(shape: Shape, config: HeadConfig) -> PairwiseEdges:
+def edge_scorer(shape: Shape, config: HeadConfig) -> PairwiseEdges | GraphRNN:
+    if config.edges.scorer == "rnn":
+        return GraphRNN(shape, config)
     return PairwiseEdges(shape.width, shape.pair_width, shape.table_layers, config.schema)
-
-
-def _allowed_edges(schema: Schema) -> Tensor:
-    """[source label * target label, edge labels]."""
-    return torch.tensor(
-        [
-            [
-                edge_role == role and target_role == "entity" and schema.allows(role, source, label, target)
-                for edge_role, label in schema.edge_labels
-            ]
-            for role, source in schema.node_labels
-            for target_role, target in schema.node_labels
-        ]
-    )

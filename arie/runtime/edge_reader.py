@@ -10,7 +10,7 @@ from arie.runtime.backend import Backend
 from arie.runtime.config import HeadConfig
 from arie.runtime.node_reader import Reading
 from arie.runtime.scores import softmax, sparse_scores
-from arie.runtime.windows import Window, span_array
+from arie.runtime.windows import Integers, Window, span_array
 
 EDGE_FLOOR = 0.05
 
@@ -23,19 +23,28 @@ class EdgeReader:
 
     def label_id(self, node: Record) -> int | None:
         """None for a node of a type that the schema does not know, which gets no edges."""
-        role, label = node["role"], best_label(node["scores"]) or ""
+        return self.known_label(node["role"], best_label(node["scores"]) or "")
+
+    def known_label(self, role: str, label: str) -> int | None:
         return self.label_ids.get((role, label), self.label_ids.get((role, label.partition("/")[0])))
 
-    def add_edges(self, windows: Sequence[Window], vectors: Any, readings: list[Reading]) -> None:
-        """Each reading's nodes are in text order."""
-        if not self.edge_labels:
-            return
+    def paired_nodes(
+        self, windows: Sequence[Window], readings: list[Reading]
+    ) -> tuple[list[list[Record]], list[Integers], list[Integers]]:
+        """Each window's nodes, if it has two or more, with their token spans and their labels."""
         paired = [reading.nodes if len(reading.nodes) > 1 else [] for reading in readings]
         spans = [
             span_array([window.token_span(node["start"], node["end"]) for node in nodes])
             for window, nodes in zip(windows, paired, strict=True)
         ]
         labels = [np.array([self.label_id(node) for node in nodes], np.int64) for nodes in paired]
+        return paired, spans, labels
+
+    def add_edges(self, windows: Sequence[Window], vectors: Any, readings: list[Reading]) -> None:
+        """Each reading's nodes are in text order."""
+        if not self.edge_labels:
+            return
+        paired, spans, labels = self.paired_nodes(windows, readings)
         tables = self.backend.run(f"{self.name}.edges", vectors=vectors, spans=spans, labels=labels)
         for reading, nodes, table in zip(readings, paired, tables, strict=True):
             if not nodes:

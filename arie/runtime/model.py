@@ -4,12 +4,14 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
+from arie.decoding.hypotheses import SearchedEdges
 from arie.decoding.spans import without_overlaps
 from arie.errors import ModelError
 from arie.records import Record
 from arie.runtime.backend import Backend
 from arie.runtime.config import ModelConfig
 from arie.runtime.edge_reader import EdgeReader
+from arie.runtime.graph_reader import GraphReader
 from arie.runtime.node_reader import NodeReader, Reading
 from arie.runtime.windows import Window, WindowMaker
 from arie.text.subwords import SubwordSplitter
@@ -22,7 +24,10 @@ class Model:
         self.config, self.splitter, self.backend = config, splitter, backend
         self.windows = WindowMaker(splitter, config.shape.parts_of_speech)
         self.nodes = {name: NodeReader(backend, name, head) for name, head in config.heads.items()}
-        self.edges = {name: EdgeReader(backend, name, head) for name, head in config.heads.items()}
+        self.edges = {
+            name: (GraphReader if head.edges.scorer == "rnn" else EdgeReader)(backend, name, head)
+            for name, head in config.heads.items()
+        }
 
     @property
     def batch_characters(self) -> int:
@@ -40,7 +45,7 @@ class Model:
             # A window may see a node that its neighbour owns: they meet by span and role.
             index = {_identity(node): at for at, node in enumerate(nodes)}
             places = [[index.get(_identity(node)) for node in reading.nodes] for _, reading in seen]
-            graphs.append((nodes, _merge_edges(seen, places)))
+            graphs.append((nodes, _merge_edges(seen, places, nodes)))
         return graphs
 
     def find_edges(self, records: Sequence[Record], schema: str) -> list[list[Record]]:
@@ -54,8 +59,10 @@ class Model:
         ]
         readings = iter(self._read(schema, windows, given))
         return [
-            _merge_edges([(window, next(readings)) for window, _ in own], [places for _, places in own])
-            for own in placed
+            _merge_edges(
+                [(w, next(readings)) for w, _ in own], [places for _, places in own], record["nodes"]
+            )
+            for record, own in zip(records, placed, strict=True)
         ]
 
     def _place_nodes(self, record: Record, schema: str) -> Iterator[tuple[Window, list[int]]]:
@@ -137,7 +144,9 @@ def _merge_nodes(seen: list[tuple[Window, Reading]]) -> list[Record]:
     return [nodes[identity] for identity in sorted(nodes)]
 
 
-def _merge_edges(seen: list[tuple[Window, Reading]], places: Sequence[Sequence[int | None]]) -> list[Record]:
+def _merge_edges(
+    seen: list[tuple[Window, Reading]], places: Sequence[Sequence[int | None]], nodes: list[Record]
+) -> list[Record]:
     """Each edge from the window whose core holds the point midway between its nodes, if it can."""
     edges: dict[tuple[int, int], Record] = {}
     for (window, reading), place in zip(seen, places, strict=True):
@@ -148,4 +157,34 @@ def _merge_edges(seen: list[tuple[Window, Reading]], places: Sequence[Sequence[i
             middle = (reading.nodes[edge["source"]]["start"] + reading.nodes[edge["target"]]["start"]) // 2
             if window.owns(middle) or (source, target) not in edges:
                 edges[source, target] = {"source": source, "target": target, "scores": edge["scores"]}
-    return [edges[pair] for pair in sorted(edges)]
+    beams = [
+        _placed_beam(window, reading, place, nodes, edges)
+        for (window, reading), place in zip(seen, places, strict=True)
+        if reading.hypotheses
+    ]
+    merged = [edges[pair] for pair in sorted(edges)]
+    return SearchedEdges(merged, beams) if beams else merged
+
+
+def _placed_beam(
+    window: Window,
+    reading: Reading,
+    place: Sequence[int | None],
+    nodes: list[Record],
+    edges: dict[tuple[int, int], Record],
+) -> Record:
+    """A window's hypotheses in the record's indexes: of the nodes that it owns, and the kept edges."""
+    placed = {own: at for own, at in enumerate(place) if at is not None}
+    owned = [
+        own
+        for own, at in placed.items()
+        if nodes[at] is reading.nodes[own] and window.owns(nodes[at]["start"])
+    ]
+    hypotheses = []
+    for hypothesis in reading.hypotheses:
+        moved = [(placed[a], placed[b], k) for a, b, k in hypothesis["edges"] if a in placed and b in placed]
+        kept = sorted([a, b, k] for a, b, k in moved if (a, b) in edges and k in edges[a, b]["scores"])
+        hypotheses.append(
+            hypothesis | {"labels": [hypothesis["labels"][own] for own in owned], "edges": kept}
+        )
+    return {"nodes": [placed[own] for own in owned], "hypotheses": hypotheses}

@@ -25,6 +25,7 @@ class Reading:
     nodes: list[Record]
     chains: list[int] = field(default_factory=list)  # that found each node; empty when they were given
     edges: list[Record] = field(default_factory=list)
+    hypotheses: list[Record] = field(default_factory=list)  # a Graph RNN's, likeliest first
 
 
 def _in_text_order(reading: Reading) -> Reading:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from scipy.optimize import minimize_scalar
 
+from arie.decoding.hypotheses import beams_of, keep_beams
 from arie.records import Record
 from arie.runtime.model import Model
 from arie.runtime.scores import calibrate
@@ -21,11 +22,10 @@ def predict(model: Model, name: str, tokenize: Tokenize, gold: Sequence[Record])
     records = [{"id": record["id"], "text": record["text"]} for record in gold]
     for record in records:
         Chain(Segment(), tokenize).prepare(record)
-    graphs = model.find_graphs(records, name)
-    return [
-        record | {"nodes": nodes, "edges": edges}
-        for record, (nodes, edges) in zip(records, graphs, strict=True)
-    ]
+    for record, (nodes, edges) in zip(records, model.find_graphs(records, name), strict=True):
+        record.update(nodes=nodes, edges=edges)
+        keep_beams(record, beams_of(edges))
+    return records
 
 
 def decoded(model: Model, name: str, records: list[Record]) -> list[Record]:
@@ -88,4 +88,5 @@ def _recalibrated(record: Record, calibration: dict[str, list[float]]) -> Record
     edges = [
         rescored(e, "relation" if nodes[e["source"]]["role"] == "entity" else "role") for e in record["edges"]
     ]
-    return record | {"nodes": [rescored(node, node["role"]) for node in nodes], "edges": edges}
+    # With no stamp, a Graph RNN's hypotheses do not overrule the new scores.
+    return record | {"nodes": [rescored(node, node["role"]) for node in nodes], "edges": edges, "arie": {}}

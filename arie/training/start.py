@@ -6,6 +6,7 @@ import torch
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 
+from arie.decoding.linear_graph import step_classes
 from arie.decoding.spans import TAG_COUNT
 from arie.errors import ArieError
 from arie.nn.encoder import TokenEncoder
@@ -98,6 +99,8 @@ def _row_names(head: HeadConfig) -> dict[str, list[object]]:
         "edges.label": list(head.schema.node_labels),
         "edges.output": list(head.schema.edge_labels),
         "edges.allowed": [],
+        "edges.cell.chosen": list(step_classes(head.schema)),
+        "edges.cell.output": list(step_classes(head.schema)),
     }
 
 

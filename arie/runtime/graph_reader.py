@@ -1,0 +1,118 @@
+"""The Graph RNN's edges and hypotheses for a batch of windows: the logic that both back ends share."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from arie.decoding.beam import Array, Beam, Problem, beam_search
+from arie.decoding.linear_graph import NOTHING, LinearGraph, Linearizer
+from arie.records import Record
+from arie.runtime.backend import Backend
+from arie.runtime.config import HeadConfig
+from arie.runtime.edge_reader import EDGE_FLOOR, EdgeReader
+from arie.runtime.node_reader import Reading
+from arie.runtime.scores import LABEL_FLOOR
+from arie.runtime.windows import Window
+
+LEAST_SCORE = 0.001  # scores have three decimals
+HYPOTHESIS_FLOOR = 0.01  # of the best one's likelihood
+
+
+class GraphReader(EdgeReader):
+    """A node takes one of the labels that its `scores` list, with those scores as a prior."""
+
+    def __init__(self, backend: Backend, name: str, head: HeadConfig) -> None:
+        super().__init__(backend, name, head)
+        self.linearizer = Linearizer(head.schema, head.edges.reach)
+
+    def add_edges(self, windows: Sequence[Window], vectors: Any, readings: list[Reading]) -> None:
+        if not self.edge_labels:
+            return
+        settings = self.head.edges
+        paired, spans, labels = self.paired_nodes(windows, readings)
+        options = [[self._options(node) for node in nodes] for nodes in paired]
+        graphs = {at: self._linearize(nodes, options[at]) for at, nodes in enumerate(paired) if nodes}
+        if not graphs:
+            return
+        ends = [graphs[at].ends if at in graphs else np.empty((0, 2), np.int64) for at in range(len(paired))]
+        inputs = self.backend.run(
+            f"{self.name}.edges", vectors=vectors, spans=spans, labels=labels, ends=ends
+        )
+        problems = [self._problem(graph, inputs[at], paired[at], options[at]) for at, graph in graphs.items()]
+        beams = beam_search(problems, self._cell, self.linearizer.between, settings.beam, settings.hidden)
+        for (at, graph), beam in zip(graphs.items(), beams, strict=True):
+            self._write(readings[at], graph, beam, options[at])
+
+    def _cell(self, inputs: Array, states: Array, chosen: Array) -> Array:
+        return np.stack(
+            self.backend.run(f"{self.name}.edges.cell", inputs=inputs, states=states, chosen=chosen)
+        )
+
+    def _options(self, node: Record) -> dict[int, str]:
+        """{class: label}. Of two labels that the model takes for one, the likelier."""
+        scores = node["scores"]
+        return {
+            1 + known: label
+            for label in sorted(scores, key=lambda label: (-scores[label], label), reverse=True)
+            if (known := self.known_label(node["role"], label)) is not None
+        }
+
+    def _linearize(self, nodes: list[Record], options: list[dict[int, str]]) -> LinearGraph:
+        possible = np.zeros((len(nodes), self.linearizer.node_classes), bool)
+        for row, node, own in zip(possible, nodes, options, strict=True):
+            row[list(own)], row[NOTHING] = True, _doubt(node) > 0
+        settings = self.head.edges
+        return self.linearizer(possible, settings.prediction_order or settings.order, seed=len(nodes))
+
+    def _problem(
+        self, graph: LinearGraph, inputs: Array, nodes: list[Record], options: list[dict[int, str]]
+    ) -> Problem:
+        fitted = [
+            self.head.calibration.get("relation" if node["role"] == "entity" else "role", (1.0, 0.0))
+            for node in nodes
+        ]
+        prior, calibration = np.zeros(graph.allowed.shape, np.float32), np.array(fitted)[graph.ends[:, 0]]
+        for step in np.flatnonzero(graph.is_node):
+            at = graph.ends[step, 0]
+            for known, label in options[at].items():
+                prior[step, known] = math.log(max(nodes[at]["scores"][label], LEAST_SCORE))
+            # Training shows the RNN only true mentions, so the tagger alone says whether this is one.
+            doubt = _doubt(nodes[at])
+            calibration[step] = 0, math.log(max(1 - doubt, LEAST_SCORE) / doubt) if doubt else math.inf
+        return Problem(graph, inputs[: len(graph.ends)], prior, calibration)
+
+    def _write(self, reading: Reading, graph: LinearGraph, beam: Beam, options: list[dict[int, str]]) -> None:
+        first_edge, ends = self.linearizer.node_classes, graph.ends.tolist()
+
+        def edge(step: int, chosen: int) -> tuple[int, int, str]:
+            (later, earlier), (way, _, label) = ends[step], self.linearizer.classes[chosen]
+            return (later, earlier, label) if way == "from" else (earlier, later, label)
+
+        listed = beam.probabilities >= LABEL_FLOOR
+        listed[:, :first_edge] = listed[beam.probabilities[:, NOTHING] > 1 - EDGE_FLOOR] = False
+        node_steps = sorted(np.flatnonzero(graph.is_node).tolist(), key=ends.__getitem__)
+        for score, classes in zip(beam.scores.tolist(), beam.classes, strict=True):
+            if score - beam.scores[0] >= math.log(HYPOTHESIS_FLOOR):
+                steps = np.flatnonzero(classes >= first_edge)
+                listed[steps, classes[steps]] = True  # so that `decode` finds a score for each edge
+                labels = list(map(dict.get, options, classes[node_steps].tolist()))
+                edges = [edge(step, classes[step]) for step in steps]
+                reading.hypotheses.append(
+                    {"log_probability": round(score, 3) + 0.0, "labels": labels, "edges": edges}
+                )
+
+        scores: dict[tuple[int, int], dict[str, float]] = {}
+        for step, chosen in sorted(
+            np.argwhere(listed).tolist(), key=lambda at: -beam.probabilities.item(*at)
+        ):
+            source, target, label = edge(step, chosen)
+            score = max(round(beam.probabilities.item(step, chosen), 3), LEAST_SCORE)
+            scores.setdefault((source, target), {})[label] = score
+        reading.edges += [{"source": a, "target": b, "scores": own} for (a, b), own in scores.items()]
+
+
+def _doubt(node: Record) -> float:
+    """The probability of "nothing here"."""
+    return max(round(1 - sum(node["scores"].values()), 3), 0)

@@ -37,7 +37,7 @@ def starting_point(
         for name, head in heads.items():
             source = ancestor(init, name)
             state = earlier.head(source).state_dict()
-            _carry_over(state, init.config.heads[source], network.head(name).state_dict(), head)
+            carry_over(state, init.config.heads[source], network.head(name).state_dict(), head)
     else:
         transformer, tokenizer = load_pretrained(recipe.encoder)
         settings = {
@@ -105,7 +105,7 @@ def _row_names(head: HeadConfig) -> dict[str, list[object]]:
 
 
 @torch.no_grad()
-def _carry_over(
+def carry_over(
     old: dict[str, Tensor], old_head: HeadConfig, new: dict[str, Tensor], new_head: HeadConfig
 ) -> None:
     """Copy a head's weights; those that belong to a label follow it by name."""

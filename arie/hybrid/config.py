@@ -2,11 +2,20 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import orjson
 
-from arie.errors import ModelError, first_line
-from arie.runtime.config import CONFIG_FILE, WEIGHTS_FILE, Base, HeadConfig, ModelConfig, Shape
+from arie.runtime.config import (
+    CONFIG_FILE,
+    WEIGHTS_FILE,
+    Base,
+    HeadConfig,
+    ModelConfig,
+    Shape,
+    check_format,
+    read_with,
+)
 from arie.schema import Schema
 
 KIND = "hybrid"
@@ -20,6 +29,11 @@ class HybridConfig(ModelConfig):
     def of(cls, name: str, schema: Schema, checksum: str) -> "HybridConfig":
         return cls(Base(), {}, Shape(), SCHEME, {name: HeadConfig(schema, [])}, {WEIGHTS_FILE: checksum})
 
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "HybridConfig":
+        check_format(data, FORMAT)
+        return cls.of(data["name"], Schema.from_json(data["schema"]), data["checksums"][WEIGHTS_FILE])
+
     def write(self, folder: Path) -> None:
         [(name, head)] = self.heads.items()
         data = {"kind": KIND, "format": FORMAT, "name": name, "schema": head.schema.to_json()}
@@ -29,19 +43,6 @@ class HybridConfig(ModelConfig):
 
 def read_config(folder: Path) -> ModelConfig:
     """Of either kind of bundle."""
-    path = folder / CONFIG_FILE
-    try:
-        data = orjson.loads(path.read_bytes())
-        if data.get("kind") != KIND:
-            return ModelConfig.read(folder)
-        if data["format"] != FORMAT:
-            raise ModelError(
-                f"{folder}: the hybrid bundle has format {data['format']}, and this arie reads "
-                f"format {FORMAT}; upgrade arie, or train it again"
-            )
-        schema = Schema.from_json(data["schema"])
-        return HybridConfig.of(data["name"], schema, data["checksums"][WEIGHTS_FILE])
-    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
-        raise ModelError(
-            f"{path}: not an arie model ({first_line(error)}); give a folder that `arie train` wrote"
-        ) from None
+    return read_with(
+        lambda data: (HybridConfig if data.get("kind") == KIND else ModelConfig).from_json(data), folder
+    )

@@ -1,5 +1,6 @@
 """A bundle's config.json: everything about a model but its weights and vocabulary."""
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -77,19 +78,31 @@ class ModelConfig:
         (folder / CONFIG_FILE).write_bytes(orjson.dumps(data, option=options))
 
     @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "ModelConfig":
+        check_format(data, FORMAT)
+        heads = {name: HeadConfig.from_json(head) for name, head in data["heads"].items()}
+        base, shape = Base(**data["base"]), Shape(**data["shape"])
+        return cls(base, data["transformer"], shape, data["scheme"], heads, data["checksums"])
+
+    @classmethod
     def read(cls, folder: Path) -> "ModelConfig":
-        path = folder / CONFIG_FILE
-        try:
-            data = orjson.loads(path.read_bytes())
-            if data["format"] != FORMAT:
-                raise ModelError(
-                    f"{folder}: the bundle has format {data['format']}, and this arie reads "
-                    f"format {FORMAT}; upgrade arie"
-                )
-            heads = {name: HeadConfig.from_json(head) for name, head in data["heads"].items()}
-            base, shape = Base(**data["base"]), Shape(**data["shape"])
-            return cls(base, data["transformer"], shape, data["scheme"], heads, data["checksums"])
-        except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
-            raise ModelError(
-                f"{path}: not an arie model ({first_line(error)}); give a folder that `arie train` wrote"
-            ) from None
+        return read_with(cls.from_json, folder)
+
+
+def check_format(data: dict[str, Any], known: int) -> None:
+    if data["format"] != known:
+        raise ModelError(
+            f"the bundle has format {data['format']}, and this arie reads format {known}; upgrade arie"
+        )
+
+
+def read_with(parse: Callable[[dict[str, Any]], ModelConfig], folder: Path) -> ModelConfig:
+    path = folder / CONFIG_FILE
+    try:
+        return parse(orjson.loads(path.read_bytes()))
+    except ModelError as error:
+        raise ModelError(f"{folder}: {error}") from None
+    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+        raise ModelError(
+            f"{path}: not an arie model ({first_line(error)}); give a folder that `arie train` wrote"
+        ) from None

@@ -41,7 +41,7 @@ def export_bundle(
 
     files = [WEIGHTS_FILE]
     for path, inputs in network.graphs().items():
-        graph = _trace(network.get_submodule(path), inputs)
+        graph = trace(network.get_submodule(path), inputs)
         _share_weights(graph, f"{path}.", places)
         files.append(f"{path.removeprefix('heads.')}.onnx")
         (folder / files[-1]).write_bytes(graph.SerializeToString())
@@ -87,7 +87,7 @@ def _seal(folder: Path, config: ModelConfig, tokenizer: Tokenizer, files: list[s
     )
 
 
-def _trace(module: nn.Module, inputs: dict[str, Input]) -> onnx.ModelProto:
+def trace(module: nn.Module, inputs: dict[str, Input]) -> onnx.ModelProto:
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")

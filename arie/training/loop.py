@@ -87,7 +87,7 @@ class Trainer:
         )
 
     def train(self, run: str, folder: Path) -> Progress:
-        """Leaves the network with the weights that scored best on dev."""
+        """Leaves the network with the weights that scored best on dev, or the last if none was scored."""
         options = self.options
         precision = self._choose_precision()
         weights = self.objective.weights()
@@ -126,7 +126,7 @@ class Trainer:
                 if is_due or time.monotonic() - saved > CHECKPOINT_SECONDS:
                     state.save(folder)
                     saved = time.monotonic()
-        _assign(weights, state.best)
+        _assign(weights, state.best or state.average)
         return progress
 
     def _backward(self, batch: list[Any], bf16: bool) -> float:

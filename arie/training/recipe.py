@@ -111,8 +111,8 @@ class Recipe:
             "warmup, dropout and average must be at least 0 and under 1": not all(
                 0 <= share < 1 for share in shares
             ),
-            "epochs, batch_subwords and evaluations must be positive": optimizer.epochs < 0
-            or min(optimizer.batch_subwords, optimizer.evaluations) < 1,
+            "epochs, batch_subwords and evaluations must be positive": optimizer.batch_subwords < 1
+            or min(optimizer.epochs, optimizer.evaluations) < 0,
             "final_rate must be from 0 to 1": not 0 <= optimizer.final_rate <= 1,
             f"tagger must be one of: {', '.join(TAGGERS)}": any(
                 d.tagger not in ("", *TAGGERS) for d in self.data

@@ -9,15 +9,31 @@ corpus: $(CORPUS)/train.jsonl
 $(CORPUS)/train.jsonl: $(wildcard recipes/corpus/labels/*/*.jsonl) | $(READY)
 	$(BIN)/python recipes/corpus/build.py join $(CORPUS) $(if $(DATA),--data '$(DATA)')
 
+$(CORPUS)/unlabelled.jsonl: recipes/corpus/unlabelled.py | $(READY)
+	$(BIN)/python $< $(if $(DATA),--data '$(DATA)') > $@
+
+# Later stages see a part of what earlier ones have seen. ANERcorp's text costs nothing, as its own head reads it.
+$(CORPUS)/train.quarter.jsonl: $(CORPUS)/train.jsonl
+	awk '/^{"id":"anercorp/ || NR % 4 == 0' $< > $@
+%.half.jsonl: %.jsonl
+	awk 'NR % 2' $< > $@
+PARTS := $(CORPUS)/train.quarter.jsonl $(CORPUS)/wojood-train.half.jsonl $(addprefix build/names/aqmar.,train.half.jsonl dev.half.jsonl)
+$(CORPUS)/wojood-train.jsonl: | corpus
+build/names/aqmar.train.jsonl build/names/aqmar.dev.jsonl: | names
+
 # A killed run goes on from its checkpoint. To train again, delete its folder.
 build/%/report.json: | recipes/%.toml corpus
 	$(BIN)/arie train recipes/$*.toml --output build/$*
 
-models: build/fast/report.json build/accurate/report.json
+build/accurate-2/report.json: | build/accurate-1/report.json names
+build/accurate-3/report.json: | build/accurate-2/report.json $(PARTS)
+build/fast-2/report.json: | build/fast-1/report.json build/accurate-3/report.json $(CORPUS)/unlabelled.jsonl
+
+models: build/fast-2/report.json
 	rm -rf arie/models/fast arie/models/accurate
-	cp -r build/fast arie/models/fast
+	cp -r build/fast-2 arie/models/fast
 	rm arie/models/fast/report.json
-	cp -r build/accurate/deltas arie/models/accurate
+	cp -r build/accurate-3/deltas arie/models/accurate
 
 # The model card's figures for MODEL. The cross-dialect sets are scored only where DATA has them.
 EXTRACT = $(BIN)/arie extract --model $(SCORED)

@@ -55,6 +55,14 @@ class Schema:
             *(("trigger", role) for role in self.roles),
         )
 
+    @cached_property
+    def _node_ids(self) -> dict[tuple[str, str], int]:
+        return {label: at for at, label in enumerate(self.node_labels)}
+
+    def node_id(self, role: str, label: str) -> int | None:
+        """The class of this label, or else of its type."""
+        return self._node_ids.get((role, label), self._node_ids.get((role, label.partition("/")[0])))
+
     def label_range(self, role: str) -> slice:
         """Where a role's labels lie among `node_labels`."""
         entities = len(self.entity_labels)

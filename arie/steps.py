@@ -76,7 +76,8 @@ class TagNodes(Step):
             discard(record, "edges", *RESULT_KEYS)
             record["nodes"] = nodes
             _add_values(record)
-            prepared: Record = {"for": _digest(record, self.bundle, self.schema), "edges": list(edges)}
+            digest, _ = _digest(record, self.bundle, self.schema)
+            prepared: Record = {"for": digest, "edges": list(edges)}
             if beams := beams_of(edges):
                 prepared["beams"] = beams
             keep_beams(record, [])
@@ -122,8 +123,12 @@ class ClassifyEdges(Step):
             stamp = record.setdefault("arie", {})
             prepared = stamp.pop("prepared", None)
             stamp.update(model=bundle.name, schema=schema)
-            if isinstance(prepared, dict) and prepared.get("for") == _digest(record, bundle, schema):
-                record["edges"] = prepared["edges"]
+            digest, places = _digest(record, bundle, schema)
+            if isinstance(prepared, dict) and prepared.get("for") == digest:
+                record["edges"] = [
+                    edge | {"source": places[edge["source"]], "target": places[edge["target"]]}
+                    for edge in prepared["edges"]
+                ]
                 keep_beams(record, prepared.get("beams", []))
             else:
                 waiting[bundle, schema].append(record)
@@ -229,14 +234,32 @@ def _add_values(record: Record) -> None:
             node["value"] = value
 
 
-def _digest(record: Record, bundle: Bundle, schema: str) -> str:
-    """Of all that edges depend on. The pairwise scorer reads only each node's likeliest label."""
-    settings = bundle.config.heads[schema].edges
-    read = comparable_scores if settings.scorer == "rnn" else lambda node: best_label(node["scores"])
-    nodes = [(node["start"], node["end"], node["role"], read(node)) for node in record["nodes"]]
-    parts = [record["text"], record["sentences"], record["tokens"], nodes, bundle.fingerprint, schema]
-    parts += [settings] if settings.scorer == "rnn" else []
-    return blake2b(orjson.dumps(parts), digest_size=8).hexdigest()
+def _digest(record: Record, bundle: Bundle, schema: str) -> tuple[str, list[int]]:
+    """Of all that edges depend on; and the indexes of the nodes that count.
+
+    The pairwise scorer reads only a node's likeliest label, and no node whose type the schema lacks.
+    """
+    head = bundle.config.heads[schema]
+    searches, nodes = head.edges.scorer == "rnn", {}
+    for at, node in enumerate(record["nodes"]):
+        label = best_label(node["scores"]) or ""
+        if searches or head.schema.node_id(node["role"], label) is not None:
+            nodes[at] = (
+                node["start"],
+                node["end"],
+                node["role"],
+                comparable_scores(node) if searches else label,
+            )
+    parts = [
+        record["text"],
+        record["sentences"],
+        record["tokens"],
+        [*nodes.values()],
+        bundle.fingerprint,
+        schema,
+    ]
+    parts += [head.edges] if searches else []
+    return blake2b(orjson.dumps(parts), digest_size=8).hexdigest(), list(nodes)
 
 
 def _check_tokens(record: Record, bundle: Bundle) -> None:

@@ -202,3 +202,15 @@ def test_a_model_by_hub_id(shell, tmp_path):
 def test_python_names_the_bad_document(extractor):
     with pytest.raises(arie.ArieError, match="document 2: a NoneType"):
         extractor.extract([ARREST, None])
+
+
+def test_a_rules_node_does_not_run_the_encoder_again(extractor, monkeypatch):
+    text = "بنسبة 40% وافقت الحكومة المصرية على زيارة وفد إلى تونس"
+    tagged = arie.tag_rules(extractor.tag_nodes(arie.tokenize(arie.segment(text))), only_missing=True)
+    assert tagged[0]["nodes"][0]["scores"] == {"PERCENT": 1.0}
+    with monkeypatch.context() as patch:
+        patch.setattr(extractor.bundle.model, "find_edges", None)
+        (prepared,) = extractor.classify_edges(tagged)
+    del tagged[0]["arie"]["prepared"]
+    assert prepared["edges"]
+    assert extractor.classify_edges(tagged) == [prepared]

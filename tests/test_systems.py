@@ -8,8 +8,10 @@ from tiny_training import GOLD, prepare, tiny_recipe
 from arie.errors import ArieError
 from arie.runtime import windows
 from arie.runtime.loading import Bundle
+from arie.runtime.torch_backend import load_network
 from arie.training import run, translation
 from arie.training.recipe import Data, Distil, Recipe, Translation
+from arie.training.vocabulary import add_words
 
 PIPE = "arie segment {0} | arie tokenize | arie tag-nodes {1} | arie classify-edges | arie decode"
 
@@ -150,3 +152,16 @@ def test_translation_consistency_teaches_an_unlabelled_language(folder, monkeypa
     assert recall("alone", Translation()) + 50 < recall("conner", Translation(candidates, model="any"))
     with pytest.raises(ArieError, match='no "translation"'):
         recall("refused", Translation(candidates))
+
+
+def test_common_words_become_one_subword():
+    bundle = Bundle("fast")
+    network, config = load_network(bundle.runnable, bundle.config), bundle.config
+    before, texts = bundle.splitter.tokenizer, ["بنسلين وبنسلين بنسلين أنسولين بنسلين في"]
+    after = add_words(network, config, before, texts, 1)
+    pieces = before.encode("بنسلين", add_special_tokens=False).ids
+    assert after.encode("بنسلين", add_special_tokens=False).ids == [before.get_vocab_size()]
+    assert after.encode("أنسولين في").ids == before.encode("أنسولين في").ids
+    rows = network.encoder.transformer.get_input_embeddings().weight
+    assert len(rows) == config.transformer["vocab_size"]
+    torch.testing.assert_close(rows[-1], rows[pieces].mean(0))

@@ -18,15 +18,11 @@ EDGE_FLOOR = 0.05
 class EdgeReader:
     def __init__(self, backend: Backend, name: str, head: HeadConfig) -> None:
         self.backend, self.name, self.head = backend, name, head
-        self.label_ids = {label: at for at, label in enumerate(head.schema.node_labels)}
         self.edge_labels = [label for _, label in head.schema.edge_labels[1:]]
 
     def label_id(self, node: Record) -> int | None:
         """None for a node of a type that the schema does not know, which gets no edges."""
-        return self.known_label(node["role"], best_label(node["scores"]) or "")
-
-    def known_label(self, role: str, label: str) -> int | None:
-        return self.label_ids.get((role, label), self.label_ids.get((role, label.partition("/")[0])))
+        return self.head.schema.node_id(node["role"], best_label(node["scores"]) or "")
 
     def paired_nodes(
         self, windows: Sequence[Window], readings: list[Reading]

@@ -56,7 +56,7 @@ class GraphReader(EdgeReader):
         return {
             1 + known: label
             for label in sorted(scores, key=lambda label: (-scores[label], label), reverse=True)
-            if (known := self.known_label(node["role"], label)) is not None
+            if (known := self.head.schema.node_id(node["role"], label)) is not None
         }
 
     def _linearize(self, nodes: list[Record], options: list[dict[int, str]]) -> LinearGraph:

@@ -35,10 +35,10 @@ models: build/fast-2/report.json
 	rm arie/models/fast/report.json
 	cp -r build/accurate-3/deltas arie/models/accurate
 
-# The model card's figures for MODEL. The cross-dialect sets are scored only where DATA has them.
+# The model card's figures for MODEL. People's labels are scored only where DATA has them.
 EXTRACT = $(BIN)/arie extract --model $(SCORED)
 SCORE := $(BIN)/arie score
-scores: corpus
+scores: corpus $(if $(DATA),names)
 	for split in dev dialect-dev test; do \
 	  echo "$$split" >&2; \
 	  $(EXTRACT) $(CORPUS)/$$split.jsonl > build/scored.$$split.jsonl; \
@@ -47,6 +47,10 @@ scores: corpus
 	$(BIN)/python benchmarks/attributes.py $(CORPUS)/test.jsonl build/scored.test.jsonl
 	echo "dev, facts that score 0.9 or more" >&2
 	$(SCORE) $(CORPUS)/dev.jsonl build/scored.dev.jsonl --min-score 0.9
+	for schema in $(if $(DATA),wojood anercorp aqmar); do \
+	  echo "$$schema" >&2; \
+	  $(EXTRACT) --schema $$schema build/names/$$schema.test.jsonl | $(SCORE) build/names/$$schema.test.jsonl --per-label; \
+	done
 	for file in $(wildcard $(DATA)/entities/cross-dialect/*.json); do \
 	  echo "$$file" >&2; \
 	  $(BIN)/arie convert --from cross-dialect "$$file" > build/dialect.jsonl; \

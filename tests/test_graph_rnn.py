@@ -50,10 +50,10 @@ def network(seed):
 
 
 def possible(*nodes):
-    """Each node's labels; None is no mention."""
+    """From each node's labels."""
     table = np.zeros((len(nodes), LINEARIZER.node_classes), bool)
     for row, labels in zip(table, nodes, strict=True):
-        row[[0 if label is None else 1 + label for label in labels]] = True
+        row[[1 + label for label in labels]] = True
     return table
 
 
@@ -106,8 +106,8 @@ def every_labelling(scorer, nodes, task, said=(), state=None):
     output = scorer.cell(torch.tensor(task.inputs[len(said)])[None], state, torch.tensor([said[-1:] or (0,)]))
     later, earlier = task.graph.ends[len(said)]
     labels = {a: chosen - 1 for (a, b), chosen in zip(task.graph.ends, said, strict=False) if a == b}
-    options = [0 if label is None else 1 + label for label in nodes[later]] if later == earlier else [0]
-    if later != earlier and min(labels[later], labels[earlier]) >= 0:
+    options = [1 + label for label in nodes[later]] if later == earlier else [0]
+    if later != earlier:
         ways = {"from": (labels[later], labels[earlier]), "to": (labels[earlier], labels[later])}
         for at, (way, *label) in enumerate(LINEARIZER.classes):
             if way in ways and obeys(ways[way][0], SCHEMA.edge_labels.index(tuple(label)), ways[way][1]):
@@ -173,12 +173,12 @@ def test_gold_edges_keep_their_direction_and_unlabelled_pairs_are_left_out():
 def test_a_wide_beam_is_exhaustive_search(order):
     scorer = network(ORDERS.index(order))
     sentences = [
-        ([PER, ORG], [PER, ORG, None]),
-        ([PER, None], [HIRE, MEET], [ORG, DATE], [PER]),
+        ([PER, ORG], [PER, ORG, DATE]),
+        ([PER, ORG], [HIRE, MEET], [ORG, DATE], [PER]),
         ([DATE], [PER]),
     ]
     problems = [problem(scorer, nodes, order) for nodes in sentences]
-    for nodes, task, beam in zip(sentences, problems, search(scorer, problems, 256), strict=True):
+    for nodes, task, beam in zip(sentences, problems, search(scorer, problems, 400), strict=True):
         expected = {classes: score for score, classes in every_labelling(scorer, nodes, task)}
         assert dict(zip(map(tuple, beam.classes), beam.scores, strict=True)) == pytest.approx(
             expected, abs=1e-4

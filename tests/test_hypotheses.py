@@ -49,7 +49,9 @@ def test_an_entity_keeps_one_same_as_and_a_dropped_node_no_edge():
     links, labels = [[2, 0, "same_as"], [2, 1, "same_as"]], ["PER", "GPE"]
     assert choose([beam((labels, links), (labels, links[:1]))]).edges == [(2, 0, "same_as")]
     assert choose([beam((labels, links))]).edges == [(2, 1, "same_as")]
-    assert choose([beam((labels, links[:1])), beam(([None], []), nodes=[2])]).edges == []
+    doubtful = [*NODES[:2], NODES[2] | {"scores": {"PER": 0.4}}]
+    beams = [beam(([*labels, "PER"], links), nodes=range(3))]
+    assert choose_hypotheses(doubtful, EDGES, beams, None, 0) == ({0: "PER", 1: "GPE"}, [])
 
 
 def test_hypotheses_are_ignored_once_the_record_changes():

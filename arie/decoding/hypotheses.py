@@ -1,7 +1,7 @@
 """A Graph RNN's best hypotheses: kept in a record's stamp, and chosen among without a model."""
 
 from collections import ChainMap
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from hashlib import blake2b
 
 import orjson
@@ -59,39 +59,41 @@ def choose_hypotheses(
 ) -> Choice:
     """Of each beam, the likeliest hypothesis that obeys the schema; or else the part of its best that does.
 
-    A node in no beam has its likeliest label. `min_score` then removes facts, and never brings in others.
+    The mentions are those of greedy decoding, and one in no beam has its likeliest label. `min_score` then
+    removes facts, and never brings in others.
     """
     scores = {(edge["source"], edge["target"]): edge["scores"] for edge in edges}
-    labels: dict[int, str | None] = {**choose_greedily(nodes, [], schema, 0).labels}
+    labels = choose_greedily(nodes, [], schema, 0).labels
 
-    def lawful(edges: list[Edge], labels: Mapping[int, str | None]) -> list[Edge]:
-        kept = []
-        for source, target, label in edges:
-            head, tail, score = labels.get(source), labels.get(target), scores[source, target][label]
-            joins = source != target and nodes[target]["role"] == "entity"
-            if (
-                head
-                and tail
-                and joins
-                and (not schema or schema.allows(nodes[source]["role"], head, label, tail))
-            ):
-                kept.append((-score, source, target, label))
-        return consistent([edge[1:] for edge in sorted(kept)])
+    def lawful(edges: list[Edge], labels: Mapping[int, str]) -> list[Edge]:
+        kept = [
+            (source, target, label)
+            for source, target, label in edges
+            if source != target
+            and source in labels
+            and target in labels
+            and nodes[target]["role"] == "entity"
+            if not schema or schema.allows(nodes[source]["role"], labels[source], label, labels[target])
+        ]
+        return consistent(sorted(kept, key=lambda edge: (-scores[edge[:2]][edge[2]], edge)))
 
     chosen: list[Edge] = []
-    for ranked in _ranked(beams, nodes, scores):
+    for ranked in _ranked(beams, nodes, scores, labels.keys()):
         whole = (h for h in ranked if len(lawful(h[1], ChainMap(h[0], labels))) == len(h[1]))
         own_labels, own_edges = next(whole, ranked[0])
         labels |= own_labels
         chosen += own_edges
-    sure = {at: label for at, label in labels.items() if label and nodes[at]["scores"][label] >= min_score}
+    sure = {at: label for at, label in labels.items() if nodes[at]["scores"][label] >= min_score}
     # Windows overlap, so two beams may disagree.
     return Choice(sure, lawful([edge for edge in chosen if scores[edge[:2]][edge[2]] >= min_score], sure))
 
 
 def _ranked(
-    beams: list[Record], nodes: list[Record], scores: dict[tuple[int, int], dict[str, float]]
-) -> list[list[tuple[dict[int, str | None], list[Edge]]]]:
+    beams: list[Record],
+    nodes: list[Record],
+    scores: dict[tuple[int, int], dict[str, float]],
+    mentions: Container[int],
+) -> list[list[tuple[dict[int, str], list[Edge]]]]:
     """Each beam's hypotheses, likeliest first, as labels by node and edges. Users may have edited them."""
     try:
         found = []
@@ -101,11 +103,12 @@ def _ranked(
                 labels = dict(zip(beam["nodes"], hypothesis["labels"], strict=True))
                 edges = [(source, target, label) for source, target, label in hypothesis["edges"]]
                 if not (
-                    all(at >= 0 and label in (None, *nodes[at]["scores"]) for at, label in labels.items())
+                    all(at >= 0 and label in nodes[at]["scores"] for at, label in labels.items())
                     and all(label in scores[a, b] and type(a) is type(b) is int for a, b, label in edges)
                 ):
                     raise ValueError
-                ranked.append((labels, edges))
+                labels = {at: label for at, label in labels.items() if at in mentions}
+                ranked.append((labels, [e for e in edges if e[0] in mentions and e[1] in mentions]))
             found += [ranked] if ranked else []
         return found
     except (TypeError, LookupError, ValueError):

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from arie.schema import Schema
 
-NOTHING = 0  # the class of a node that is no mention, and of a pair with no edge
+NOTHING = 0  # the class of a pair with no edge
 
 
 class LinearGraph(NamedTuple):
@@ -66,7 +66,7 @@ class Linearizer:
 
     def __call__(self, possible: NDArray[np.bool_], order: str, seed: int = 0) -> LinearGraph:
         """possible: [nodes in text order, node classes]. A pair that can have no edge has no step."""
-        is_trigger = possible[:, self.first_trigger :].any(1)
+        is_trigger = possible[:, self.first_trigger :].sum(1) > 0
         entities, ends = np.flatnonzero(~is_trigger).tolist(), []
         random = np.random.default_rng(seed) if order == "random" else None
         for node in entities + np.flatnonzero(is_trigger).tolist():
@@ -79,7 +79,7 @@ class Linearizer:
             ends += [(node, other) for other in (node, *partners)]
         steps = np.array(ends, np.int64).reshape(-1, 2)
 
-        with_earlier = np.stack([self.between[own].any(0) for own in possible])  # [later, its class, class]
+        with_earlier = np.array([self.between[own].any(0) for own in possible])  # [node, label, class]
         allowed = np.zeros((len(steps), len(self.classes)), bool)
         for label in np.flatnonzero(possible[entities].any(0)):
             allowed |= with_earlier[steps[:, 0], label] & possible[steps[:, 1], label, None]

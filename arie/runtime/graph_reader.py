@@ -21,7 +21,11 @@ HYPOTHESIS_FLOOR = 0.01  # of the best one's likelihood
 
 
 class GraphReader(EdgeReader):
-    """A node takes one of the labels that its `scores` list, with those scores as a prior."""
+    """A node takes one of the labels that its `scores` list, with those scores as a prior.
+
+    Whether it is a mention at all is left to `decode`. Training shows the RNN only true mentions, and a
+    search that could drop a node would do so too often, to be rid of its pairs' uncertainty.
+    """
 
     def __init__(self, backend: Backend, name: str, head: HeadConfig) -> None:
         super().__init__(backend, name, head)
@@ -33,7 +37,7 @@ class GraphReader(EdgeReader):
         settings = self.head.edges
         paired, spans, labels = self.paired_nodes(windows, readings)
         options = [[self._options(node) for node in nodes] for nodes in paired]
-        graphs = {at: self._linearize(nodes, options[at]) for at, nodes in enumerate(paired) if nodes}
+        graphs = {at: self._linearize(own) for at, own in enumerate(options) if own}
         if not graphs:
             return
         ends = [graphs[at].ends if at in graphs else np.empty((0, 2), np.int64) for at in range(len(paired))]
@@ -59,12 +63,12 @@ class GraphReader(EdgeReader):
             if (known := self.head.schema.node_id(node["role"], label)) is not None
         }
 
-    def _linearize(self, nodes: list[Record], options: list[dict[int, str]]) -> LinearGraph:
-        possible = np.zeros((len(nodes), self.linearizer.node_classes), bool)
-        for row, node, own in zip(possible, nodes, options, strict=True):
-            row[list(own)], row[NOTHING] = True, _doubt(node) > 0
+    def _linearize(self, options: list[dict[int, str]]) -> LinearGraph:
+        possible = np.zeros((len(options), self.linearizer.node_classes), bool)
+        for row, own in zip(possible, options, strict=True):
+            row[list(own)] = True
         settings = self.head.edges
-        return self.linearizer(possible, settings.prediction_order or settings.order, seed=len(nodes))
+        return self.linearizer(possible, settings.prediction_order or settings.order, seed=len(options))
 
     def _problem(
         self, graph: LinearGraph, inputs: Array, nodes: list[Record], options: list[dict[int, str]]
@@ -78,9 +82,6 @@ class GraphReader(EdgeReader):
             at = graph.ends[step, 0]
             for known, label in options[at].items():
                 prior[step, known] = math.log(max(nodes[at]["scores"][label], LEAST_SCORE))
-            # Training shows the RNN only true mentions, so the tagger alone says whether this is one.
-            doubt = _doubt(nodes[at])
-            calibration[step] = 0, math.log(max(1 - doubt, LEAST_SCORE) / doubt) if doubt else math.inf
         return Problem(graph, inputs[: len(graph.ends)], prior, calibration)
 
     def _write(self, reading: Reading, graph: LinearGraph, beam: Beam, options: list[dict[int, str]]) -> None:
@@ -97,8 +98,8 @@ class GraphReader(EdgeReader):
             if score - beam.scores[0] >= math.log(HYPOTHESIS_FLOOR):
                 steps = np.flatnonzero(classes >= first_edge)
                 listed[steps, classes[steps]] = True  # so that `decode` finds a score for each edge
-                labels = list(map(dict.get, options, classes[node_steps].tolist()))
-                edges = [edge(step, classes[step]) for step in steps]
+                labels = [own[known] for own, known in zip(options, classes[node_steps], strict=True)]
+                edges = [edge(step, classes[step]) for step in steps.tolist()]
                 reading.hypotheses.append(
                     {"log_probability": round(score, 3) + 0.0, "labels": labels, "edges": edges}
                 )
@@ -111,8 +112,3 @@ class GraphReader(EdgeReader):
             score = max(round(beam.probabilities.item(step, chosen), 3), LEAST_SCORE)
             scores.setdefault((source, target), {})[label] = score
         reading.edges += [{"source": a, "target": b, "scores": own} for (a, b), own in scores.items()]
-
-
-def _doubt(node: Record) -> float:
-    """The probability of "nothing here"."""
-    return max(round(1 - sum(node["scores"].values()), 3), 0)

@@ -32,7 +32,7 @@ from arie.training.unrolling import gold_steps
 SCORERS = ("pairwise", "slbs", "sslbs")
 SEEDS = (1, 2, 3)
 BEAMS = (2, 4, 10)
-TEMPERATURES = (0.01, 0.1, 1.0, 10.0)
+TEMPERATURES = (0.1, 1.0, 10.0)
 TIMINGS = 3
 
 vectors_of = cache(Vectors)

@@ -54,7 +54,8 @@ class HeadConfig:
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "HeadConfig":
         schema, edges = Schema.from_json(data["schema"]), EdgeSettings(**data.get("edges", {}))
-        return cls(**data | {"schema": schema, "edges": edges})
+        parsed: dict[str, Any] = {"schema": schema, "edges": edges}
+        return cls(**data | parsed)
 
 
 @dataclass

@@ -32,7 +32,7 @@ def labels(split):
 
 def test_the_labels_obey_the_schema_and_hold_only_our_own_text():
     schema, counts = Schema.read(CORPUS / "schema.json"), Counter()
-    for record in labels("train"):
+    for record in labels("train") + labels("train-more"):
         assert ("text" in record) == record["id"].startswith("written:")
         types = {entity["id"]: entity["type"] for entity in record["entities"]}
         for relation in record["relations"]:
@@ -50,7 +50,8 @@ def test_no_held_out_text_is_trained_on():
     def texts(split):
         return {record.get("sha256") or record["text"] for record in labels(split)}
 
-    assert texts("train").isdisjoint(texts("dev") | texts("dialect-dev") | texts("test"))
+    trained = texts("train") | texts("train-more") | texts("wojood-train")
+    assert trained.isdisjoint(texts("dev") | texts("dialect-dev") | texts("test"))
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""The tables of docs/entities.md: `entities.py wojood|staged|spans|conner`, once make has trained the models."""
+"""The tables of docs/entities.md, once make has trained the models: `entities.py TABLE`."""
 
 import sys
 from collections.abc import Sequence

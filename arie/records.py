@@ -1,6 +1,7 @@
 """The record: its reserved keys and the checks on their shapes. See docs/record.md."""
 
 from collections.abc import Callable
+from operator import index
 from typing import Any
 
 from arie.errors import RecordError
@@ -131,7 +132,7 @@ def _check_nodes(record: Record, nodes: Any) -> None:
 def _check_edges(record: Record, edges: Any) -> None:
     count = len(record.get("nodes", ()))
     for edge in _expect(edges, list):
-        source, target = _expect(edge["source"], int), _expect(edge["target"], int)
+        source, target = index(edge["source"]), index(edge["target"])
         if not (0 <= source < count and 0 <= target < count):
             raise RecordError(
                 f"an edge joins nodes {source} and {target}, but there are {count} nodes; "
@@ -141,9 +142,8 @@ def _check_edges(record: Record, edges: Any) -> None:
 
 
 def _check_labelled(item: Any) -> None:
-    _expect(item["type"], str)
-    for key in ("subtype", "kind", "realis"):
-        _expect(item.get(key) or "", str)
+    # Joining is the quickest test that all are strings.
+    "".join((item["type"], item.get("subtype") or "", item.get("kind") or "", item.get("realis") or ""))
 
 
 def _check_mentions(key: str, record: Record, mentions: Any) -> None:

@@ -187,6 +187,7 @@ def test_a_schema_is_inferred_and_stored():
         ("[optimizer]\nepoch = 1", "unknown key 'epoch'"),
         ('seed = "a"', "type int"),
         ("", "give gold"),
+        ('[distil]\nteacher = "fast"', "give the teacher some text"),
     ],
 )
 def test_bad_recipes(shell, tmp_path, recipe, cause):

@@ -47,7 +47,7 @@ def consistent(edges: list[tuple[int, int, str]]) -> list[tuple[int, int, str]]:
     kept, joined = [], set()
     roots: dict[int, int] = {}  # for an entity that has a `same_as`, a node further up its chain
     for source, target, label in edges:
-        pair = (min(source, target), max(source, target))
+        pair = (source, target) if source < target else (target, source)
         if pair in joined:
             continue
         if label == SAME_AS:

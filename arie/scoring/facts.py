@@ -1,6 +1,7 @@
 """A record's facts, as one set for each task (El Khbir 2024, section 3.4)."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 from arie.errors import RecordError
@@ -16,6 +17,8 @@ class Fact(NamedTuple):
     given: tuple[str, ...]  # labels that must be right too: a role's event, a strict relation's ends
     label: str
 
+
+_new_fact = partial(tuple.__new__, Fact)  # twice as quick as calling the class
 
 Facts = dict[str, dict[Fact, float]]  # task: {fact: its score}
 
@@ -44,9 +47,9 @@ def facts_of(record: Record, settings: Settings = THESIS) -> Facts:
             score = 1.0
         elif not isinstance(score, float | int):
             score = _as_score(score)
-        fact = Fact(spans, given, ANY_LABEL if settings.identification else _shown(label, settings))
+        fact = _new_fact((spans, given, ANY_LABEL if settings.identification else _shown(label, settings)))
         known = facts.setdefault(task, {})
-        if fact not in known or known[fact] < score:
+        if known.setdefault(fact, score) < score:
             known[fact] = score
     return facts
 

@@ -73,8 +73,10 @@ class Trainer:
             windows,
             teacher.model.windows if teacher else None,
         )
+        if unlabelled:
+            say(f"{len(unlabelled)} unlabelled records to learn from the teacher")
         for corpus in corpora:
-            say(f"{corpus.name}: {len(corpus.train)} records to train on, {len(corpus.dev)} for dev")
+            say(f"{corpus.name}: {len(corpus.train)} gold records to train on, {len(corpus.dev)} for dev")
             for cause, count in self.dealer.unreachable[corpus.name].items():
                 say(f"{corpus.name}: cannot learn {count} {cause}")
         self.pairs = [pair for record in translated for pair in make_pairs(record, self.tokenize, windows)]

@@ -99,6 +99,8 @@ class Recipe:
         optimizer = self.optimizer
         shares = (optimizer.warmup, optimizer.dropout, optimizer.encoder_dropout, optimizer.average)
         problems = {
+            "give the teacher some text to read, as FILES or as `text` in [distil]": bool(self.distil.teacher)
+            and not (self.data or self.distil.text),
             "give gold records, or a recipe with [[data]] and its `train` files": not (
                 (self.data or self.distil.text) and all(data.train for data in self.data)
             ),

@@ -50,11 +50,14 @@ def spans() -> None:
 
 
 def conner() -> None:
-    show("Losses", "English dev", "Arabic test", "PERS", "LOC", "ORG")
-    for losses in ("neither", "dropout", "translation", "both"):
+    show("Losses", "English dev", "Arabic dev", "Arabic test", "PERS", "LOC", "ORG")
+    for losses in ("neither", "dropout", "translation", "both", "one-way"):
         english = scores([f"conner-{losses}"], f"{FOLDER}/english.dev")
-        arabic = scores([f"conner-{losses}"], "build/names/anercorp.test", ignore="MISC")
-        show(losses, english["all"], *(arabic[label] for label in ("all", "PERS", "LOC", "ORG")))
+        dev, arabic = (
+            scores([f"conner-{losses}"], f"build/names/anercorp.{split}", ignore="MISC")
+            for split in ("dev", "test")
+        )
+        show(losses, english["all"], dev["all"], *(arabic[label] for label in ("all", "PERS", "LOC", "ORG")))
 
 
 if __name__ == "__main__":

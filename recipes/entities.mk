@@ -11,7 +11,7 @@ entities: $(ENTITY_TABLES)
 entities-wojood: $(call entity_models,wojood-per-type wojood-by-depth)
 entities-staged: $(call entity_models,wojood-by-depth staged staged-pos)
 entities-spans: $(call entity_models,$(SPAN_MODELS))
-entities-conner: $(call entity_models,$(addprefix conner-,neither dropout translation both))
+entities-conner: $(call entity_models,$(addprefix conner-,neither dropout translation both one-way))
 $(ENTITY_TABLES): entities-%:
 	$(BIN)/python benchmarks/entities.py $*
 

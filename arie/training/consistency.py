@@ -45,14 +45,16 @@ def make_pairs(record: Record, tokenize: Tokenize, windows: WindowMaker) -> Iter
     yield from pairs.values()
 
 
-def translation_loss(network: Network, name: str, batch: Sequence[Pair]) -> Tensor:
+def translation_loss(network: Network, name: str, batch: Sequence[Pair], one_way: bool) -> Tensor:
     rows = torch.tensor([row for row, pair in enumerate(batch) for _ in pair.spans], device=network.device)
     spans = torch.tensor([both for pair in batch for both in pair.spans], device=network.device)
-    readings = [
-        span_distributions(network, name, [pair.windows[side] for pair in batch], rows, spans[:, side])
-        for side in (0, 1)
-    ]
-    return symmetric_divergence(*readings)
+
+    def read(side: int) -> Tensor:
+        return span_distributions(network, name, [pair.windows[side] for pair in batch], rows, spans[:, side])
+
+    with torch.set_grad_enabled(not one_way):
+        translated = read(1)
+    return symmetric_divergence(read(0), translated)
 
 
 def span_distributions(

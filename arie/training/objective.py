@@ -36,8 +36,9 @@ class Objective:
         """The sum over a batch of samples, of lessons, or of translated pairs."""
         network, options = self.network, self.recipe.optimizer
         if isinstance(batch[0], Pair):
-            return self.recipe.translation.weight * translation_loss(
-                network, next(iter(network.heads)), batch
+            settings = self.recipe.translation
+            return settings.weight * translation_loss(
+                network, next(iter(network.heads)), batch, settings.one_way
             )
         samples = [lesson.sample for lesson in batch] if self.imitation else batch
         windows = [sample.window for sample in samples]

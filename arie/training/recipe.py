@@ -65,7 +65,7 @@ class Distil:
 class Translation:
     text: list[str] = field(default_factory=list)  # records in the target language, with candidate entities
     weight: float = 1.0
-    one_way: bool = False  # the text follows its translation, which is not drawn towards it
+    one_way: bool = True  # the text follows its translation, which is not drawn towards it
     model: str = ""  # translates the records that have no "translation"
     prefix: str = ""  # put before each text, as T5 wants
     from_language: str = ""  # as NLLB wants, such as ita_Latn

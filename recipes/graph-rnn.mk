@@ -14,5 +14,5 @@ build/graph-rnn/graph.train.jsonl: | corpus
 	mkdir -p $(@D)
 	awk 'NR % 8 == 0' $(CORPUS)/train.jsonl > $@
 
-graph-rnn-graphs: build/graph-rnn/graph.train.jsonl
+graph-rnn-graphs: build/graph-rnn/graph.train.jsonl build/fast-1/report.json
 	$(BIN)/python benchmarks/graph_rnn.py graphs

@@ -47,12 +47,12 @@ class Segment(Step):
 
 
 class Tokenize(Step):
-    def __init__(self, scheme: str, cuts: Cuts) -> None:
-        self.scheme, self.cuts = scheme, cuts
+    def __init__(self, scheme: str, wordpiece: Callable[[], Cuts], database: str | None = None) -> None:
+        self.scheme, self.cuts = scheme, cuts_for(scheme, wordpiece, database)
 
     @classmethod
     def named(cls, scheme: str, model: str = DEFAULT_MODEL, database: str | None = None) -> "Tokenize":
-        return cls(scheme, cuts_for(scheme, lambda: Bundle(model).splitter.cuts, database))
+        return cls(scheme, lambda: Bundle(model).splitter.cuts, database)
 
     def prepare(self, record: Record) -> None:
         record["tokens"] = cut_words(record["text"], require(record, "sentences"), self.cuts)
@@ -215,7 +215,7 @@ def extraction(
 
 
 def _own_tokenizer(bundle: Bundle) -> Tokenize:
-    return Tokenize(bundle.config.scheme, cuts_for(bundle.config.scheme, lambda: bundle.splitter.cuts))
+    return Tokenize(bundle.config.scheme, lambda: bundle.splitter.cuts)
 
 
 def find_schema(model: ModelNames | None, name: str | None) -> Schema | None:

@@ -15,7 +15,7 @@ from arie.scoring.scores import METRICS
 from arie.scoring.settings import MAIN_TASKS, OVERALL
 from arie.steps import Tokenize
 from arie.streams.reading import read_records
-from arie.text.schemes import Cuts, cuts_for
+from arie.text.schemes import Cuts
 from arie.text.subwords import SubwordSplitter
 from arie.training.examples import tokenized
 from arie.training.projection import never
@@ -51,7 +51,7 @@ def losses_rows(folder: Path, encoder: str) -> Iterator[list[object]]:
         yield ["gold", name, *fact_counts(records)]
     yield ["segm", "train", *fact_counts(list(map(within_sentences, splits["train"])))]
     for scheme in SCHEMES:
-        tokenize = Tokenize(scheme, cuts_for(scheme, subword_cuts))
+        tokenize = Tokenize(scheme, subword_cuts)
         joins = (lambda labels: True) if scheme == "concat" else never
         kept = [on_tokens(tokenized(record, tokenize), joins) for record in splits["train"]]
         yield [scheme, "train", *fact_counts(kept)]

@@ -9,7 +9,7 @@ from arie.records import Record, best_label
 from arie.runtime.backend import Backend
 from arie.runtime.config import HeadConfig
 from arie.runtime.node_reader import Reading
-from arie.runtime.scores import softmax, sparse_scores
+from arie.runtime.scores import edge_task, softmax, sparse_scores
 from arie.runtime.windows import Integers, Window, span_array
 
 EDGE_FLOOR = 0.05
@@ -49,7 +49,7 @@ class EdgeReader:
             totals = probabilities.sum(-1)
             for source, target in np.argwhere(totals >= EDGE_FLOOR).tolist():
                 total = totals.item(source, target)
-                task = "relation" if nodes[source]["role"] == "entity" else "role"
+                task = edge_task(nodes[source])
                 shares = (probabilities[source, target] / total).tolist()
                 if scores := sparse_scores(self.head, task, total, self.edge_labels, shares):
                     reading.edges.append({"source": source, "target": target, "scores": scores})

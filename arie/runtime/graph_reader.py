@@ -13,7 +13,7 @@ from arie.runtime.backend import Backend
 from arie.runtime.config import HeadConfig
 from arie.runtime.edge_reader import EDGE_FLOOR, EdgeReader
 from arie.runtime.node_reader import Reading
-from arie.runtime.scores import LABEL_FLOOR
+from arie.runtime.scores import LABEL_FLOOR, edge_task
 from arie.runtime.windows import Window
 
 LEAST_SCORE = 0.001  # scores have three decimals
@@ -73,10 +73,7 @@ class GraphReader(EdgeReader):
     def _problem(
         self, graph: LinearGraph, inputs: Array, nodes: list[Record], options: list[dict[int, str]]
     ) -> Problem:
-        fitted = [
-            self.head.calibration.get("relation" if node["role"] == "entity" else "role", (1.0, 0.0))
-            for node in nodes
-        ]
+        fitted = [self.head.calibration.get(edge_task(node), (1.0, 0.0)) for node in nodes]
         prior, calibration = np.zeros(graph.allowed.shape, np.float32), np.array(fitted)[graph.ends[:, 0]]
         for step in np.flatnonzero(graph.is_node):
             at = graph.ends[step, 0]

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from arie.records import Record
 from arie.runtime.config import HeadConfig
 from arie.runtime.windows import Floats
 
@@ -15,6 +16,11 @@ LABEL_FLOOR = 0.01
 def calibrate(probability: float, slope: float, bias: float) -> float:
     probability = min(max(probability, 1e-6), 1 - 1e-6)
     return 1 / (1 + math.exp(-slope * math.log(probability / (1 - probability)) - bias))
+
+
+def edge_task(source: Record) -> str:
+    """The task whose calibration an edge from this node takes."""
+    return "relation" if source["role"] == "entity" else "role"
 
 
 def softmax(logits: Floats) -> Any:

@@ -81,9 +81,9 @@ class WindowMaker:
                 yield from self._windows(text, start, end, tokens[done:stop], WINDOW_SUBWORDS)
             done = stop
 
-    def same_tokens(self, text: str, window: Window) -> Window:
+    def same_tokens(self, window: Window) -> Window:
         """Another encoder's window, in this one's subwords."""
-        tokens = list(zip(window.starts, window.ends, strict=True))
+        text, tokens = window.text, list(zip(window.starts, window.ends, strict=True))
         own, *others = self._windows(text, window.starts[0], window.ends[-1], tokens, LONGEST_WINDOW)
         if others:
             raise ModelError(

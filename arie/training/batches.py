@@ -68,14 +68,14 @@ class Dealer:
                 for example in maker.examples(record):
                     copies[key := window_key(example.window)] += 1
                     if (key, copies[key]) not in samples:
-                        samples[key, copies[key]] = self._sample(record, example.window)
+                        samples[key, copies[key]] = self._sample(example.window)
                     samples[key, copies[key]].gold[corpus.name] = example
             self.unreachable.setdefault(corpus.name, +maker.unreachable)
         for record in self.unlabelled:
             record = tokenized(record, self.tokenize)
             for window in self.windows(record):
                 if (window_key(window), 1) not in samples:
-                    samples[window_key(window), 1] = self._sample(record, window)
+                    samples[window_key(window), 1] = self._sample(window)
         return list(samples.values())
 
     def _varied(self, corpus: Corpus, epoch: int | None) -> Iterator[Record]:
@@ -85,6 +85,6 @@ class Dealer:
                 record = self.augmenters[corpus.name](record, random)
             yield tokenized(record, self.tokenize)
 
-    def _sample(self, record: Record, window: Window) -> Sample:
+    def _sample(self, window: Window) -> Sample:
         teacher = self.teacher_windows
-        return Sample(window, {}, teacher.same_tokens(record["text"], window) if teacher else None)
+        return Sample(window, {}, teacher.same_tokens(window) if teacher else None)

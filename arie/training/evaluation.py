@@ -8,7 +8,7 @@ from scipy.optimize import minimize_scalar
 from arie.decoding.hypotheses import beams_of, keep_beams
 from arie.records import Record
 from arie.runtime.model import Model
-from arie.runtime.scores import calibrate
+from arie.runtime.scores import calibrate, edge_task
 from arie.scoring.facts import facts_of
 from arie.scoring.scores import MAIN_TASKS, score_pairs
 from arie.steps import Chain, Decode, Segment, Tokenize
@@ -85,8 +85,6 @@ def _recalibrated(record: Record, calibration: dict[str, list[float]]) -> Record
         return item | {"scores": {label: score * factor for label, score in item["scores"].items()}}
 
     nodes = record["nodes"]
-    edges = [
-        rescored(e, "relation" if nodes[e["source"]]["role"] == "entity" else "role") for e in record["edges"]
-    ]
+    edges = [rescored(e, edge_task(nodes[e["source"]])) for e in record["edges"]]
     # With no stamp, a Graph RNN's hypotheses do not overrule the new scores.
     return record | {"nodes": [rescored(node, node["role"]) for node in nodes], "edges": edges, "arie": {}}

@@ -23,7 +23,6 @@ from arie.runtime.model import Model
 from arie.runtime.torch_backend import TorchBackend
 from arie.runtime.windows import WindowMaker
 from arie.steps import Tokenize
-from arie.text.schemes import cuts_for
 from arie.text.subwords import SubwordSplitter
 from arie.training.batches import Dealer, deal
 from arie.training.checkpoint import CHECKPOINT_FILE, Progress, TrainingState
@@ -58,7 +57,7 @@ class Trainer:
     ) -> None:
         self.recipe, self.options, self.corpora = recipe, recipe.optimizer, corpora
         self.network, self.config, self.splitter, self.teacher = network, config, splitter, teacher
-        self.tokenize = Tokenize(config.scheme, cuts_for(config.scheme, lambda: splitter.cuts))
+        self.tokenize = Tokenize(config.scheme, lambda: splitter.cuts)
         self.parts = 1  # into which each batch is split
         windows, imitation = WindowMaker(splitter, config.shape.parts_of_speech), None
         if teacher:

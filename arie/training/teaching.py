@@ -7,7 +7,6 @@ from arie.records import Record, is_failed
 from arie.runtime.loading import Bundle
 from arie.steps import Tokenize
 from arie.streams.reading import read_records
-from arie.text.schemes import cuts_for
 from arie.training.corpus import Corpus, hold_out
 from arie.training.distillation import Teacher
 from arie.training.evaluation import decoded, predict
@@ -41,7 +40,7 @@ def with_teachers_heads(
                 f"the teacher's head {missing[0]} needs [[data]] of its name, or `text` in [distil]"
             )
         texts, held = hold_out(texts, recipe.seed, MAX_DEV_TEXTS)
-        tokenize = Tokenize(model.config.scheme, cuts_for(model.config.scheme, lambda: model.splitter.cuts))
+        tokenize = Tokenize(model.config.scheme, lambda: model.splitter.cuts)
         for name in missing:
             dev = decoded(model, name, predict(model, name, tokenize, held))
             labelled[name] = Corpus(name, [], dev, replace(model.config.heads[name], calibration={}))

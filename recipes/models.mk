@@ -7,7 +7,7 @@ SCORED = $(or $(MODEL),fast)
 corpus: $(CORPUS)/train.jsonl
 
 $(CORPUS)/train.jsonl: $(wildcard recipes/corpus/labels/*/*.jsonl) | $(READY)
-	$(BIN)/python recipes/corpus/build.py join $(CORPUS) $(if $(DATA),--data '$(DATA)')
+	$(BIN)/python recipes/corpus/assemble.py join $(CORPUS) $(if $(DATA),--data '$(DATA)')
 
 $(CORPUS)/unlabelled.jsonl: recipes/corpus/unlabelled.py | $(READY)
 	$(BIN)/python $< $(if $(DATA),--data '$(DATA)') > $@

@@ -14,7 +14,7 @@ from arie.records import label_of
 from arie.schema import Schema
 
 CORPUS = ROOT / "recipes/corpus"
-BUILD = f"python {CORPUS}/build.py"
+BUILD = f"python {CORPUS}/assemble.py"
 ARTICLE = "عنوان\nوصل الوفد إلى تونس. وغادر."
 RECORD = {
     "id": "sanad:Politics/0001:6",

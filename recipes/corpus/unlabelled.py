@@ -7,11 +7,11 @@ from pathlib import Path
 from random import Random
 
 import click
+from assemble import LABELS
 from sources import Texts
 
 from arie.streams.jsonl import dump_json, parse_json
 from arie.text.sentences import split_sentences
-from build import LABELS
 
 # Each source's share of the words.
 SHARES = {

@@ -11,7 +11,7 @@ import orjson
 from arie.decoding.constrained import choose_constrained
 from arie.decoding.flat import outermost
 from arie.decoding.greedy import choose_greedily
-from arie.decoding.hypotheses import beams_of, choose_hypotheses, comparable_scores, keep_beams, kept_beams
+from arie.decoding.hypotheses import choose_hypotheses, comparable_scores, keep_beams, kept_beams
 from arie.decoding.results import COPIED_FIELDS, write_results
 from arie.errors import ArieError, RecordError
 from arie.records import RESULT_KEYS, WORKING_KEYS, Record, best_label, discard, label_of, require
@@ -72,14 +72,14 @@ class TagNodes(Step):
         _check_tokens(record, self.bundle)
 
     def run(self, records: Sequence[Record]) -> None:
-        for record, (nodes, edges) in zip(records, self.model.find_graphs(records, self.schema), strict=True):
+        for record, graph in zip(records, self.model.find_graphs(records, self.schema), strict=True):
             discard(record, "edges", *RESULT_KEYS)
-            record["nodes"] = nodes
+            record["nodes"] = graph.nodes
             _add_values(record)
             digest, _ = _digest(record, self.bundle, self.schema)
-            prepared: Record = {"for": digest, "edges": list(edges)}
-            if beams := beams_of(edges):
-                prepared["beams"] = beams
+            prepared: Record = {"for": digest, "edges": graph.edges}
+            if graph.beams:
+                prepared["beams"] = graph.beams
             keep_beams(record, [])
             record.setdefault("arie", {}).update(
                 model=self.bundle.name, schema=self.schema, prepared=prepared
@@ -133,9 +133,9 @@ class ClassifyEdges(Step):
             else:
                 waiting[bundle, schema].append(record)
         for (bundle, schema), group in waiting.items():
-            for record, edges in zip(group, bundle.tagger.find_edges(group, schema), strict=True):
-                record["edges"] = list(edges)
-                keep_beams(record, beams_of(edges))
+            for record, graph in zip(group, bundle.tagger.find_edges(group, schema), strict=True):
+                record["edges"] = graph.edges
+                keep_beams(record, graph.beams)
 
 
 class Decode(Step):

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 
 from arie.records import Record
-from arie.runtime.model import Graph, Model
+from arie.runtime.model import Model
+from arie.runtime.tagger import Graph
 from arie.steps import Tokenize
 
 
@@ -24,9 +25,9 @@ class OnCorpusWords(Model):
 
     def find_graphs(self, records: Sequence[Record], schema: str) -> list[Graph]:
         graphs = super().find_graphs(records, schema)
-        for record, (nodes, _) in zip(records, graphs, strict=True):
+        for record, graph in zip(records, graphs, strict=True):
             words = [word.span() for word in re.finditer(r"\S+", record["text"])]
-            for node in nodes:
+            for node in graph.nodes:
                 own = [(start, end) for start, end in words if start < node["end"] and node["start"] < end]
                 if len(own) > 1 and record["text"][slice(*own[-1])] == ".":
                     own.pop()

@@ -73,6 +73,8 @@ def test_the_torch_back_end_agrees_with_the_export(folder):
     bundle = Bundle(str(folder / "rnn"), "cpu", 1)
     padded = Model(bundle.config, bundle.splitter, TorchBackend(load_network(bundle.source, bundle.config)))
     records = arie.tokenize(arie.segment(TEXTS[:-1]))
-    found = [[edges for _, edges in model.find_graphs(records, "graph")] for model in (bundle.model, padded)]
+    found = [
+        [graph.edges for graph in model.find_graphs(records, "graph")] for model in (bundle.model, padded)
+    ]
     for exported, edges in zip(*found, strict=True):
         assert edges == [edge | {"scores": pytest.approx(edge["scores"], abs=0.02)} for edge in exported]

@@ -10,6 +10,7 @@ from arie.runtime import windows
 from arie.runtime.loading import Bundle
 from arie.runtime.torch_backend import load_network
 from arie.training import run, translation
+from arie.training.pretrained import load_pretrained
 from arie.training.recipe import Data, Distil, Recipe, Translation
 from arie.training.vocabulary import add_words
 
@@ -165,3 +166,16 @@ def test_common_words_become_one_subword():
     rows = network.encoder.transformer.get_input_embeddings().weight
     assert len(rows) == config.transformer["vocab_size"]
     torch.testing.assert_close(rows[-1], rows[pieces].mean(0))
+
+
+@pytest.mark.parametrize("rate", [0.0, 1e-2])
+def test_word_embeddings_learn_only_at_their_own_rate(folder, tmp_path, monkeypatch, rate):
+    def stop(network, *_):
+        raise StopIteration(network.encoder.transformer.get_input_embeddings().weight.detach())
+
+    recipe = tiny_recipe(folder, epochs=1, evaluations=0, encoder_rate=0.0, embedding_rate=rate)
+    before, _ = load_pretrained(recipe.encoder)
+    monkeypatch.setattr(run, "export_bundle", stop)
+    with pytest.raises(StopIteration) as stopped:
+        train(recipe, tmp_path)
+    assert torch.equal(stopped.value.value, before.get_input_embeddings().weight) == (rate == 0)

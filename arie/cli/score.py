@@ -20,19 +20,19 @@ STDOUT = "-"
 _PATH = click.Path(allow_dash=True, readable=False)
 
 
-def listed_paths(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> list[str]:
+def _comma_separated(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> list[str]:
     return [name.strip() for value in values for name in value.split(",") if name.strip()]
 
 
 def _label_map(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
-    pairs = [[name.strip() for name in pair.split("=")] for pair in listed_paths(context, option, values)]
+    pairs = [[name.strip() for name in pair.split("=")] for pair in _comma_separated(context, option, values)]
     if not all(len(pair) == 2 and all(pair) for pair in pairs):
         raise click.BadParameter("write it as OLD=NEW")
     return dict(pairs)
 
 
 def _names(*names: str, metavar: str = "LABEL,...", help: str) -> Any:
-    return click.option(*names, multiple=True, metavar=metavar, callback=listed_paths, help=help)
+    return click.option(*names, multiple=True, metavar=metavar, callback=_comma_separated, help=help)
 
 
 @click.command("score")
@@ -133,6 +133,7 @@ def command(
 
     gc.disable()  # all that is built stays to the end, so looking for garbage only costs time
     result = evaluate(gold, predicted, baseline, _note, **options)
+    gc.freeze()
     gc.enable()
     verdicts = [judge_floor(floor, *result) for floor in least] + judge_drops(limits, alpha, result.rows)
     if STDOUT not in reports.values():

@@ -1,7 +1,7 @@
 """A Graph RNN's best hypotheses: kept in a record's stamp, and chosen among without a model."""
 
 from collections import ChainMap
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Mapping
 from hashlib import blake2b
 
 import orjson
@@ -12,18 +12,6 @@ from arie.records import Record
 from arie.schema import Schema
 
 Edge = tuple[int, int, str]
-
-
-class SearchedEdges(list[Record]):
-    """A record's `edges`, with the beam that the search of each window ended on."""
-
-    def __init__(self, edges: Iterable[Record], beams: list[Record]) -> None:
-        super().__init__(edges)
-        self.beams = beams
-
-
-def beams_of(edges: list[Record]) -> list[Record]:
-    return edges.beams if isinstance(edges, SearchedEdges) else []
 
 
 def keep_beams(record: Record, beams: list[Record]) -> None:

@@ -19,6 +19,7 @@ from arie.hybrid.smoothing import smoothed
 from arie.hybrid.tags import Run, TagSet
 from arie.records import Record
 from arie.runtime.config import WEIGHTS_FILE
+from arie.runtime.tagger import Graph
 
 MIN_LISTED_SCORE = 0.01
 
@@ -62,11 +63,11 @@ class Hybrid:
         }
         return node | ({"kind": "value"} if run.label in self.values else {})
 
-    def find_graphs(self, records: Sequence[Record], schema: str) -> list[tuple[list[Record], list[Record]]]:
-        return [(self.nodes(record), []) for record in records]
+    def find_graphs(self, records: Sequence[Record], schema: str) -> list[Graph]:
+        return [Graph(self.nodes(record), [], []) for record in records]
 
-    def find_edges(self, records: Sequence[Record], schema: str) -> list[list[Record]]:
-        return [[] for _ in records]
+    def find_edges(self, records: Sequence[Record], schema: str) -> list[Graph]:
+        return [Graph(record["nodes"], [], []) for record in records]
 
     def save(self, folder: Path) -> None:
         """What is not an array goes in as JSON, so that one checksum covers all that decides a result."""

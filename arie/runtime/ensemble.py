@@ -2,20 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Protocol
 
 from arie.records import Record
-
-
-class Tagger(Protocol):
-    @property
-    def batch_characters(self) -> int: ...
-
-    def find_graphs(
-        self, records: Sequence[Record], schema: str
-    ) -> list[tuple[list[Record], list[Record]]]: ...
-
-    def find_edges(self, records: Sequence[Record], schema: str) -> list[list[Record]]: ...
+from arie.runtime.tagger import Graph, Tagger
 
 
 class Ensemble:
@@ -25,17 +14,21 @@ class Ensemble:
         self.members, self.with_edges = members, with_edges
         self.batch_characters = min(member.batch_characters for member in members)
 
-    def find_graphs(self, records: Sequence[Record], schema: str) -> list[tuple[list[Record], list[Record]]]:
+    def find_graphs(self, records: Sequence[Record], schema: str) -> list[Graph]:
         graphs = zip(*(member.find_graphs(records, schema) for member in self.members), strict=True)
-        nodes = [agree_nodes([own for own, _ in opinions]) for opinions in graphs]
-        agreed = [record | {"nodes": own} for record, own in zip(records, nodes, strict=True)]
-        return list(zip(nodes, self.find_edges(agreed, schema), strict=True))
+        agreed = [
+            record | {"nodes": agree_nodes([graph.nodes for graph in opinions])}
+            for record, opinions in zip(records, graphs, strict=True)
+        ]
+        return self.find_edges(agreed, schema)
 
-    def find_edges(self, records: Sequence[Record], schema: str) -> list[list[Record]]:
-        if schema not in self.with_edges:
-            return [[] for _ in records]
-        edges = zip(*(member.find_edges(records, schema) for member in self.members), strict=True)
-        return [[edge for edge, _ in _averaged(opinions, ("source", "target"))] for opinions in edges]
+    def find_edges(self, records: Sequence[Record], schema: str) -> list[Graph]:
+        members = self.members if schema in self.with_edges else ()
+        graphs = []
+        for record, *opinions in zip(records, *(m.find_edges(records, schema) for m in members), strict=True):
+            edges = _averaged([graph.edges for graph in opinions], ("source", "target"))
+            graphs.append(Graph(record["nodes"], [edge for edge, _ in edges], []))
+        return graphs
 
 
 def agree_nodes(opinions: Sequence[list[Record]]) -> list[Record]:

@@ -11,7 +11,8 @@ from arie.hybrid.config import HybridConfig, read_config
 from arie.records import Record
 from arie.runtime.bundles import fingerprint, locate, stamp_name, verify
 from arie.runtime.config import DELTAS_FILE, TOKENIZER_FILE
-from arie.runtime.ensemble import Ensemble, Tagger
+from arie.runtime.ensemble import Ensemble
+from arie.runtime.tagger import Tagger
 from arie.schema import Schema
 
 if TYPE_CHECKING:

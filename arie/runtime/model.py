@@ -4,7 +4,6 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
-from arie.decoding.hypotheses import SearchedEdges
 from arie.decoding.spans import without_overlaps
 from arie.errors import ModelError
 from arie.records import Record
@@ -13,10 +12,9 @@ from arie.runtime.config import ModelConfig
 from arie.runtime.edge_reader import EdgeReader
 from arie.runtime.graph_reader import GraphReader
 from arie.runtime.node_reader import NodeReader, Reading
+from arie.runtime.tagger import Graph
 from arie.runtime.windows import Window, WindowMaker
 from arie.text.subwords import SubwordSplitter
-
-Graph = tuple[list[Record], list[Record]]  # nodes, edges
 
 
 class Model:
@@ -45,11 +43,10 @@ class Model:
             # A window may see a node that its neighbour owns: they meet by span and role.
             index = {_identity(node): at for at, node in enumerate(nodes)}
             places = [[index.get(_identity(node)) for node in reading.nodes] for _, reading in seen]
-            graphs.append((nodes, _merge_edges(seen, places, nodes)))
+            graphs.append(_with_edges(seen, places, nodes))
         return graphs
 
-    def find_edges(self, records: Sequence[Record], schema: str) -> list[list[Record]]:
-        """Edges between the `nodes` that the records have."""
+    def find_edges(self, records: Sequence[Record], schema: str) -> list[Graph]:
         placed = [list(self._place_nodes(record, schema)) for record in records]
         windows = [window for own in placed for window, _ in own]
         given = [
@@ -59,9 +56,7 @@ class Model:
         ]
         readings = iter(self._read(schema, windows, given))
         return [
-            _merge_edges(
-                [(w, next(readings)) for w, _ in own], [places for _, places in own], record["nodes"]
-            )
+            _with_edges([(w, next(readings)) for w, _ in own], [places for _, places in own], record["nodes"])
             for record, own in zip(records, placed, strict=True)
         ]
 
@@ -144,9 +139,9 @@ def _merge_nodes(seen: list[tuple[Window, Reading]]) -> list[Record]:
     return [nodes[identity] for identity in sorted(nodes)]
 
 
-def _merge_edges(
+def _with_edges(
     seen: list[tuple[Window, Reading]], places: Sequence[Sequence[int | None]], nodes: list[Record]
-) -> list[Record]:
+) -> Graph:
     """Each edge from the window whose core holds the point midway between its nodes, if it can."""
     edges: dict[tuple[int, int], Record] = {}
     for (window, reading), place in zip(seen, places, strict=True):
@@ -162,8 +157,7 @@ def _merge_edges(
         for (window, reading), place in zip(seen, places, strict=True)
         if reading.hypotheses
     ]
-    merged = [edges[pair] for pair in sorted(edges)]
-    return SearchedEdges(merged, beams) if beams else merged
+    return Graph(nodes, [edges[pair] for pair in sorted(edges)], beams)
 
 
 def _placed_beam(

@@ -23,6 +23,12 @@ def edge_task(source: Record) -> str:
     return "relation" if source["role"] == "entity" else "role"
 
 
+def likeliest_node_label(head: HeadConfig, chain: int, logits: Any) -> int:
+    """Among the labels of the role that the chain tags. `logits` are the node classifier's, for one span."""
+    own = head.schema.label_range(head.chains[chain])
+    return int(own.start + logits[own].argmax())
+
+
 def softmax(logits: Floats) -> Any:
     weights = np.exp((logits - logits.max(-1, keepdims=True)).astype(np.float64))
     return weights / weights.sum(-1, keepdims=True)

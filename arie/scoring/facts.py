@@ -1,5 +1,6 @@
 """A record's facts, as one set for each task (El Khbir 2024, section 3.4)."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 from typing import Any, NamedTuple
@@ -37,7 +38,7 @@ def labelled_tasks(record: Record) -> list[str]:
 
 def facts_of(record: Record, settings: Settings = THESIS) -> Facts:
     """The keys are the tasks that the record is labelled for, or has a fact of."""
-    facts: Facts = {task: {} for task in labelled_tasks(record)}
+    facts: Facts = defaultdict(dict, {task: {} for task in labelled_tasks(record)})
     filtered = settings.only or settings.ignore
     for task, item, spans, given, label, event in _statements(record, settings):
         if filtered and not _passes(settings, _names(label) | _names(event)):
@@ -48,10 +49,10 @@ def facts_of(record: Record, settings: Settings = THESIS) -> Facts:
         elif not isinstance(score, float | int):
             score = _as_score(score)
         fact = _new_fact((spans, given, ANY_LABEL if settings.identification else _shown(label, settings)))
-        known = facts.setdefault(task, {})
+        known = facts[task]
         if known.setdefault(fact, score) < score:
             known[fact] = score
-    return facts
+    return dict(facts)
 
 
 def scored_label(item: Record, settings: Settings) -> str:

@@ -89,21 +89,21 @@ class Gold:
     ) -> None:
         problems, remedies = [], []
         if len(missing) > nameless and not self.pairing.allow_missing:
-            problems.append(f"no prediction for {listed_paths(missing, 'gold record')}")
+            problems.append(f"no prediction for {_counted(missing, 'gold record')}")
             remedies.append("count them as misses with --allow-missing")
         if extra and not self.pairing.allow_extra:
-            problems.append(f"no gold for {listed_paths(extra, 'prediction')}")
+            problems.append(f"no gold for {_counted(extra, 'prediction')}")
             remedies.append("leave them out with --allow-extra")
         if len(problems) > 1 and len(missing) == len(extra):
             remedies = ["make the ids agree, or pair the records with --by-order"]
         if problems:
             raise ArieError(f"{name}: {' and '.join(problems)}; {' and '.join(remedies)}")
         if failed:
-            self.note(f"{name}: {listed_paths(failed, 'failed record')} counted as misses")
+            self.note(f"{name}: {_counted(failed, 'failed record')} counted as misses")
         if missing:
-            self.note(f"{name}: no prediction for {listed_paths(missing, 'gold record')}; counted as misses")
+            self.note(f"{name}: no prediction for {_counted(missing, 'gold record')}; counted as misses")
         if extra:
-            self.note(f"{name}: no gold for {listed_paths(extra, 'prediction')}; left out")
+            self.note(f"{name}: no gold for {_counted(extra, 'prediction')}; left out")
 
 
 def _check_prediction(item: Item, gold: Item) -> None:
@@ -118,7 +118,7 @@ def _check_prediction(item: Item, gold: Item) -> None:
         raise ArieError(f'{item.place}: no "entities" key; run `arie decode` first')
 
 
-def listed_paths(records: Sequence[Record], noun: str) -> str:
+def _counted(records: Sequence[Record], noun: str) -> str:
     ids = sorted(repr(record.get("id")) for record in records)
     more = ", ..." if len(ids) > _NAMED_IDS else ""
     return f"{len(ids)} {noun}{'s' * (len(ids) > 1)} ({', '.join(ids[:_NAMED_IDS])}{more})"

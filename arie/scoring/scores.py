@@ -8,8 +8,6 @@ from arie.records import Record
 from arie.scoring.comparison import Comparer, Comparison
 from arie.scoring.settings import MAIN_TASKS, OVERALL, TASKS, THESIS
 
-__all__ = ["MAIN_TASKS", "score_pairs"]
-
 METRICS = ("precision", "recall", "f1")
 COUNTS = ("gold", "predicted", "correct")
 

@@ -38,10 +38,11 @@ class Dealer:
         windows: WindowMaker,
         teacher_windows: WindowMaker | None,
     ) -> None:
-        self.recipe, self.corpora, self.unlabelled = recipe, corpora, unlabelled
+        self.recipe, self.corpora = recipe, corpora
         self.tokenize, self.windows, self.teacher_windows = tokenize, windows, teacher_windows
         self.augmenters = {corpus.name: Augmenter(recipe.augment, corpus.train) for corpus in corpora}
         self.unreachable: dict[str, Counter[str]] = {}
+        self.unlabelled = [self._sample(w) for r in unlabelled for w in windows(tokenized(r, tokenize))]
         self.plain = self._samples(None)
 
     def batches(self, epoch: int | None) -> list[list[Sample]]:
@@ -71,11 +72,8 @@ class Dealer:
                         samples[key, copies[key]] = self._sample(example.window)
                     samples[key, copies[key]].gold[corpus.name] = example
             self.unreachable.setdefault(corpus.name, +maker.unreachable)
-        for record in self.unlabelled:
-            record = tokenized(record, self.tokenize)
-            for window in self.windows(record):
-                if (window_key(window), 1) not in samples:
-                    samples[window_key(window), 1] = self._sample(window)
+        for sample in self.unlabelled:
+            samples.setdefault((window_key(sample.window), 1), sample)
         return list(samples.values())
 
     def _varied(self, corpus: Corpus, epoch: int | None) -> Iterator[Record]:

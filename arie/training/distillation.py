@@ -14,6 +14,7 @@ from arie.decoding.spans import expected_counts
 from arie.nn.crf import ChainCRF
 from arie.nn.network import Encoded, Network
 from arie.runtime.model import Model
+from arie.runtime.scores import likeliest_node_label
 from arie.runtime.windows import Floats, Integers, Window, span_array
 from arie.training.examples import IGNORED, Sample
 from arie.training.losses import node_blocks
@@ -83,8 +84,8 @@ class Teacher:
         for (tags, moves), own, places, logits in zip(
             counts, found, spans, run(f"{name}.nodes", vectors=vectors[-1], spans=spans), strict=True
         ):
-            ranges = [schema.label_range(reader.head.chains[chain]) for _, chain, _, _ in own]
-            labels = np.array([r.start + logits[at, r].argmax() for at, r in enumerate(ranges)], np.int64)
+            chosen = (likeliest_node_label(reader.head, span[1], logits[at]) for at, span in enumerate(own))
+            labels = np.fromiter(chosen, np.int64)
             no_edges = np.empty((0, 0, len(schema.edge_labels)), np.float32)
             lessons.append(
                 HeadLesson(tags, moves, places, labels, logits[: len(own)].reshape(-1, classes), no_edges)

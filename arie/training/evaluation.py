@@ -1,19 +1,21 @@
 """Dev scores from raw text, through the steps and the scorer that users run; and calibration."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 
 from scipy.optimize import minimize_scalar
 
-from arie.decoding.hypotheses import beams_of, keep_beams
+from arie.decoding.hypotheses import keep_beams
 from arie.records import Record
 from arie.runtime.model import Model
 from arie.runtime.scores import calibrate, edge_task
 from arie.scoring.facts import facts_of
-from arie.scoring.scores import MAIN_TASKS, score_pairs
+from arie.scoring.scores import score_pairs
 from arie.steps import Chain, Decode, Segment, Tokenize
 
 MIN_FACTS_TO_CALIBRATE = 200
+_NODES_FIRST = ("entity", "trigger", "relation", "role")
 _PIVOTS = (0.5, 0.45, 0.55, 0.4, 0.6, 0.35, 0.3, 0.25, 0.2)  # the first of equals wins
 
 
@@ -22,9 +24,9 @@ def predict(model: Model, name: str, tokenize: Tokenize, gold: Sequence[Record])
     records = [{"id": record["id"], "text": record["text"]} for record in gold]
     for record in records:
         Chain(Segment(), tokenize).prepare(record)
-    for record, (nodes, edges) in zip(records, model.find_graphs(records, name), strict=True):
-        record.update(nodes=nodes, edges=edges)
-        keep_beams(record, beams_of(edges))
+    for record, graph in zip(records, model.find_graphs(records, name), strict=True):
+        record.update(nodes=graph.nodes, edges=graph.edges)
+        keep_beams(record, graph.beams)
     return records
 
 
@@ -43,6 +45,10 @@ def fit_calibration(
     model: Model, name: str, tokenize: Tokenize, gold: Sequence[Record]
 ) -> dict[str, list[float]]:
     """For each task: a slope, by likelihood; then the raw probability that should read 0.5, by F1."""
+    counts = Counter(task for record in gold for task, facts in facts_of(record).items() for _ in facts)
+    tasks = [task for task in _NODES_FIRST if counts[task] >= MIN_FACTS_TO_CALIBRATE]
+    if not tasks:
+        return {}
     raw = predict(model, name, tokenize, gold)
 
     def results(calibration: dict[str, list[float]]) -> list[Record]:
@@ -54,11 +60,10 @@ def fit_calibration(
 
     fitted: dict[str, list[float]] = {}
     uncalibrated = results({})
-    for task in sorted(MAIN_TASKS, key=lambda task: task in ("relation", "role")):  # nodes first
-        if sum(len(facts_of(record).get(task, ())) for record in gold) >= MIN_FACTS_TO_CALIBRATE:
-            slope = round(_best_slope(task, gold, uncalibrated), 3)
-            biases = [round(slope * math.log((1 - pivot) / pivot), 3) for pivot in _PIVOTS]
-            fitted = max((fitted | {task: [slope, bias]} for bias in biases), key=overall)
+    for task in tasks:
+        slope = round(_best_slope(task, gold, uncalibrated), 3)
+        biases = [round(slope * math.log((1 - pivot) / pivot), 3) for pivot in _PIVOTS]
+        fitted = max((fitted | {task: [slope, bias]} for bias in biases), key=overall)
     return fitted
 
 

@@ -65,6 +65,10 @@ def depths(mentions: list[Record]) -> list[int]:
     return found
 
 
+def outer_layer(mentions: list[Record]) -> list[Record]:
+    return next(iter(layers_of(mentions)), [])
+
+
 def layers_of(mentions: list[Record]) -> list[list[Record]]:
     """The mentions at each depth that a model can tag, from the outermost."""
     layers = defaultdict(list)

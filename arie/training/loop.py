@@ -177,9 +177,13 @@ class Trainer:
 
     def _optimizer(self, weights: dict[str, Tensor]) -> torch.optim.Optimizer:
         groups: dict[tuple[float, float], list[Tensor]] = {}
+        options = self.options
+        embeddings = [stage.transformer.get_input_embeddings().weight for stage in self.network.stages]
         for name, weight in weights.items():
-            rate = self.options.encoder_rate if ".transformer." in name else self.options.head_rate
-            groups.setdefault((rate, self.options.weight_decay * (weight.ndim > 1)), []).append(weight)
+            rate = options.encoder_rate if ".transformer." in name else options.head_rate
+            if any(weight is rows for rows in embeddings):
+                rate = options.embedding_rate or rate
+            groups.setdefault((rate, options.weight_decay * (weight.ndim > 1)), []).append(weight)
         settings = [
             {"params": own, "peak": rate, "weight_decay": decay} for (rate, decay), own in groups.items()
         ]

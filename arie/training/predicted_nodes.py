@@ -10,6 +10,7 @@ from torch import Tensor
 from arie.decoding.spans import likely_spans
 from arie.nn.network import Encoded, Network
 from arie.runtime.node_reader import SPAN_FLOOR
+from arie.runtime.scores import likeliest_node_label
 from arie.runtime.windows import span_array
 from arie.training.examples import IGNORED, Example
 
@@ -32,8 +33,7 @@ def with_predicted_nodes(
     ):
         classes = np.full((len(own), 3), IGNORED)
         for at, (_, chain, _, _) in enumerate(own):
-            labels = head.config.schema.label_range(head.config.chains[chain])
-            classes[at, 0] = labels.start + int(logits[at, labels].argmax())
+            classes[at, 0] = likeliest_node_label(head.config, chain, logits[at])
         edges = np.pad(example.edges, (0, len(own)))
         unknown = (example.edges == IGNORED).any(1)
         edges[: len(unknown)][unknown] = IGNORED

@@ -30,10 +30,9 @@ class Optimizer:
     batch_subwords: int = 512
     encoder_rate: float = 1e-4
     head_rate: float = 1e-3
+    embedding_rate: float = 0.0  # of the subwords; 0: only `extra_words` lets them learn, at `encoder_rate`
     warmup: float = 0.06  # the share of the run over which the rates rise; then they fall
-    final_rate: float = (
-        0.0  # the share of the rates that is left at the end, for a run that another continues
-    )
+    final_rate: float = 0.0  # the share of the rates left at the end, for a run that another continues
     weight_decay: float = 0.01
     dropout: float = 0.1
     encoder_dropout: float = 0.1

@@ -48,7 +48,7 @@ def starting_point(
         if config.base.rank:
             network.add_deltas(config.base.rank)
     for stage in network.stages:
-        stage.transformer.get_input_embeddings().requires_grad_(False)
+        stage.transformer.get_input_embeddings().requires_grad_(recipe.optimizer.embedding_rate > 0)
         _set_dropout(stage, recipe)
     return network, config, tokenizer
 

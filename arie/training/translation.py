@@ -11,7 +11,7 @@ from arie.records import Record, check_record
 from arie.streams.jsonl import dump_json
 from arie.streams.reading import ReadOptions, read_records
 from arie.training.augment import apply_edits
-from arie.training.examples import depths
+from arie.training.examples import outer_layer
 from arie.training.recipe import Translation
 
 TRANSLATIONS_FILE = "translations.jsonl"
@@ -57,10 +57,7 @@ def _check_translation(record: Record) -> None:
 
 def add_translations(records: list[Record], translate: Translate) -> None:
     """Each outermost span is translated apart, and put where its placeholder went in the sentence."""
-    spans = []
-    for record in records:
-        layers = zip(record["entities"], depths(record["entities"]), strict=True)
-        spans.append(sorted((e for e, depth in layers if not depth), key=lambda e: e["start"]))
+    spans = [sorted(outer_layer(record["entities"]), key=lambda e: e["start"]) for record in records]
     masked = [
         apply_edits({"text": r["text"]}, [(e["start"], e["end"], f"SPAN{at}") for at, e in enumerate(own)])[
             "text"

@@ -9,7 +9,7 @@ from random import Random
 from arie.records import Record
 from arie.streams.jsonl import dump_json
 from arie.streams.reading import read_records
-from arie.training.examples import depths
+from arie.training.examples import outer_layer
 
 ENGLISH_TYPES = {"Peop": "PERS", "Loc": "LOC", "Org": "ORG"}  # CoNLL04's Other is dates and numbers
 STANDARD_SENTENCES = 500  # as in the thesis
@@ -27,8 +27,7 @@ def english(record: Record) -> Record:
 
 
 def outermost(record: Record) -> Record:
-    layers = zip(record["entities"], depths(record["entities"]), strict=True)
-    return with_entities(record, (entity for entity, depth in layers if not depth))
+    return with_entities(record, outer_layer(record["entities"]))
 
 
 def as_in_the_dialect_sets(record: Record) -> Record:

@@ -7,7 +7,7 @@ build/students/text.jsonl: $(CORPUS)/unlabelled.jsonl
 	mkdir -p $(@D)
 	awk 'NR % 6 == 0' $< > $@
 
-$(STUDENTS:=/report.json): | build/students/text.jsonl
+$(STUDENTS:=/report.json): | build/students/text.jsonl build/fast-2/report.json
 
 benchmark-students: $(STUDENTS:=/report.json) build/fast-1/report.json
-	$(BIN)/python benchmarks/students.py $(CORPUS)/dev.jsonl docs/students.svg accurate fast build/fast-1 $(STUDENTS)
+	$(BIN)/python benchmarks/students.py $(CORPUS)/dev.jsonl docs/students.svg accurate fast build/fast-1 build/fast-2 $(STUDENTS)

@@ -9,8 +9,10 @@ corpus: $(CORPUS)/train.jsonl
 $(CORPUS)/train.jsonl: $(wildcard recipes/corpus/labels/*/*.jsonl) | $(READY)
 	$(BIN)/python recipes/corpus/assemble.py join $(CORPUS) $(if $(DATA),--data '$(DATA)')
 
-$(CORPUS)/unlabelled.jsonl: recipes/corpus/unlabelled.py | $(READY)
-	$(BIN)/python $< $(if $(DATA),--data '$(DATA)') > $@
+$(CORPUS)/unlabelled.jsonl: WORDS := 170000
+$(CORPUS)/unlabelled-more.jsonl: WORDS := 1000000
+$(CORPUS)/unlabelled.jsonl $(CORPUS)/unlabelled-more.jsonl: recipes/corpus/unlabelled.py | $(READY)
+	$(BIN)/python $< --words $(WORDS) $(if $(DATA),--data '$(DATA)') > $@
 
 # Later stages see a part of what earlier ones have seen. ANERcorp's text costs nothing, as its own head reads it.
 $(CORPUS)/train.quarter.jsonl: $(CORPUS)/train.jsonl
@@ -27,13 +29,16 @@ build/%/report.json: | recipes/%.toml corpus
 
 build/accurate-2/report.json: | build/accurate-1/report.json names
 build/accurate-3/report.json: | build/accurate-2/report.json $(PARTS)
+build/accurate-4/report.json: | build/accurate-3/report.json
 build/fast-2/report.json: | build/fast-1/report.json build/accurate-3/report.json $(CORPUS)/unlabelled.jsonl
+build/fast-3/report.json: | build/fast-2/report.json $(CORPUS)/unlabelled-more.jsonl
+build/fast-4/report.json: | build/fast-3/report.json build/accurate-4/report.json
 
-models: build/fast-2/report.json
+models: build/fast-4/report.json
 	rm -rf arie/models/fast arie/models/accurate
-	cp -r build/fast-2 arie/models/fast
+	cp -r build/fast-4 arie/models/fast
 	rm arie/models/fast/report.json
-	cp -r build/accurate-3/deltas arie/models/accurate
+	cp -r build/accurate-4/deltas arie/models/accurate
 
 # The model card's figures for MODEL. People's labels are scored only where DATA has them.
 EXTRACT = $(BIN)/arie extract --model $(SCORED)

@@ -36,7 +36,7 @@ def sentences(texts: Texts, source: str, held_out: set[str]) -> Iterator[tuple[s
 
 @click.command()
 @click.option("--data", type=click.Path(exists=True, path_type=Path), help="A local folder of the sources.")
-@click.option("--words", default=170_000)
+@click.option("--words", type=int, required=True)
 def main(data: Path | None, words: int) -> None:
     scored = (path for split in ("dev", "dialect-dev", "test") for path in (LABELS / split).glob("*.jsonl"))
     ids = [parse_json(line)["id"] for path in scored for line in path.read_bytes().splitlines()]

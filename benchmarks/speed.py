@@ -185,9 +185,9 @@ def filters(given: tuple[list[str], int, Path]) -> None:
         )
     count = write(text, list(take(texts, words // 20)))
     run("arie extract --keep-working", text, graphs)
-    time_command("`decode --strategy constrained`", "arie decode --strategy constrained", tiny, graphs, count)
     graphs.write_bytes(graphs.read_bytes() * 20)
-    time_command("`decode`", "arie decode", tiny, graphs, 20 * count)
+    for command in ("decode", "decode --strategy constrained"):
+        time_command(f"`{command}`", f"arie {command}", tiny, graphs, 20 * count)
     gold = folder / "gold"
     run("arie decode", graphs, gold)
     time_command(

@@ -30,12 +30,17 @@ def solve(
     costs = [-option.gain for option in options] + [-gains[node][label] for node, label in labels]
     rows = list(_rows(gains, options, column))
     deadline = time.monotonic() + MAX_SECONDS
+    # Fractions are allowed until one is used: that is far quicker, and a whole answer is still the best.
+    whole = False
     while True:
         limits = {"mip_rel_gap": 0, "time_limit": max(deadline - time.monotonic(), 0), "presolve": False}
         constraints = _constraints(rows, len(costs))
-        result = milp(costs, integrality=1, bounds=Bounds(0, 1), constraints=constraints, options=limits)
+        result = milp(costs, integrality=whole, bounds=Bounds(0, 1), constraints=constraints, options=limits)
         if not result.success:
             raise _too_hard(f"was not solved in {MAX_SECONDS} seconds", options)
+        if not whole and abs(result.x - result.x.round()).max() > 1e-9:
+            whole = True
+            continue
         chosen = [option for at, option in enumerate(options) if result.x[at] > 0.5]
         if not (found := rings(chosen)):
             return dict(label for label in labels if result.x[column[label]] > 0.5), chosen

@@ -42,7 +42,7 @@ class Corpus:
         if scheme == "concat" and not taught:
             head = _with_joined_labels(head, train)
         if not dev:
-            train, dev = hold_out(train, seed, MAX_AUTOMATIC_DEV)
+            train, dev = hold_out(train, seed)
         return cls(data.name, train, dev, head)
 
 
@@ -93,10 +93,10 @@ def _read_gold(paths: list[str]) -> list[Record]:
     return records
 
 
-def hold_out(records: list[Record], seed: int, most: int) -> tuple[list[Record], list[Record]]:
+def hold_out(records: list[Record], seed: int) -> tuple[list[Record], list[Record]]:
     """Copies of one text stay on one side."""
     texts = sorted({record["text"] for record in records}, key=lambda text: zlib.crc32(text.encode(), seed))
     if len(texts) < 2:
         raise ArieError("one text cannot be split into train and dev; add records, or give --dev")
-    held = set(texts[: min(most, max(1, round(DEV_SHARE * len(texts))))])
+    held = set(texts[: min(MAX_AUTOMATIC_DEV, max(1, round(DEV_SHARE * len(texts))))])
     return [r for r in records if r["text"] not in held], [r for r in records if r["text"] in held]

@@ -12,8 +12,6 @@ from arie.training.distillation import Teacher
 from arie.training.evaluation import decoded, predict
 from arie.training.recipe import Recipe
 
-MAX_DEV_TEXTS = 200
-
 
 def open_teacher(recipe: Recipe, device: str, cores: int) -> Teacher:
     """On a CPU, half of the cores run the teacher."""
@@ -39,7 +37,7 @@ def with_teachers_heads(
             raise ArieError(
                 f"the teacher's head {missing[0]} needs [[data]] of its name, or `text` in [distil]"
             )
-        texts, held = hold_out(texts, recipe.seed, MAX_DEV_TEXTS)
+        texts, held = hold_out(texts, recipe.seed)
         tokenize = Tokenize(model.config.scheme, lambda: model.splitter.cuts)
         for name in missing:
             dev = decoded(model, name, predict(model, name, tokenize, held))
